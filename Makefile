@@ -6,7 +6,7 @@ LINTER_PACKAGE := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTE
 TOOL_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tabhand-dev
 LINTER := $(TOOL_CACHE)/golangci-lint-$(LINTER_VERSION)/golangci-lint
 INSTALLED := node_modules/.package-lock.json
-PACKER := internal/dist/bundle
+PACKER := scripts/release/bundle
 
 # Everything but the race detector shares one compilation of the dependencies.
 export CGO_ENABLED := 0
@@ -56,7 +56,7 @@ install:
 	go install ./cmd/tabhand
 
 dist: $(PACKER)/$(INSTALLED)
-	go run ./internal/dist $(if $(VERSION),-version '$(VERSION)') -packer $(PACKER)/node_modules/.bin/mcpb \
+	go run ./scripts/release $(if $(VERSION),-version '$(VERSION)') -packer $(PACKER)/node_modules/.bin/mcpb \
 		-time '$(or $(SOURCE_DATE_EPOCH),$(shell git log -1 --format=%ct),0)'
 
 # With the compiler flags of dist, so that the two share a compilation.
@@ -67,10 +67,10 @@ cross:
 	done; done
 
 notices:
-	go run ./internal/dist notices
+	go run ./scripts/release notices
 
 golden:
-	WRITE_GOLDEN=1 go test -count=1 -run '^TestNoReleased' ./cmd/tabhand ./e2e
+	WRITE_GOLDEN=1 go test -count=1 -run '^TestNoReleased' ./internal/cli ./e2e
 
 kept-home: test-system
 	KEEP_HOME=1 go test -count=1 -run '^TestKeepThisReleasesHome$$' ./e2e
@@ -102,7 +102,7 @@ test-python: build test-system
 
 # go test fuzzes one target at a time.
 fuzz:
-	@grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' bridge cmd e2e internal | while IFS=': ' read -r file _ name; do \
+	@grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' bridge e2e internal | while IFS=': ' read -r file _ name; do \
 		echo "$$name in $${file%/*}"; \
 		go test -vet=off -run '^$$' -fuzz "^$$name\$$" -fuzztime '$(FUZZTIME)' "./$${file%/*}" || exit; \
 	done

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tabhand/tabhand/e2e/harness"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/secrets"
+	"github.com/tabhand/tabhand/internal/guard/secrets"
 )
 
 func runArgs(t *testing.T, errand harness.Args, flags ...string) []string {

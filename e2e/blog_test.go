@@ -8,8 +8,8 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/demo/blog"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
+	"github.com/tabhand/tabhand/internal/cli/demo/blog"
 )
 
 const publishTask = "Publish a post titled 《AI 自动化测试实战》, tagged AI and 测试"

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/demo/blog"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
+	"github.com/tabhand/tabhand/internal/cli/demo/blog"
 )
 
 func TestNothingStartsBeforeItIsNeeded(t *testing.T) {

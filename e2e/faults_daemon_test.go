@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 )
 
 func TestAModelsTaskOutlivesTheDaemonButNotForEver(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 )
 
 // hubScene is a person who watches the Hub in their own browser, with approvals on.

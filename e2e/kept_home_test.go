@@ -16,10 +16,10 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/client"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
-	"github.com/tabhand/tabhand/internal/version"
+	"github.com/tabhand/tabhand/internal/config/version"
+	"github.com/tabhand/tabhand/internal/daemon/client"
 )
 
 // keptHomes has a folder for each release: the home that it wrote, and what it said of that home.

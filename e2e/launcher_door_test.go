@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"github.com/tabhand/tabhand/bridge"
+	"github.com/tabhand/tabhand/bridge/hubtest"
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/e2e/harness"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/hubtest"
 )
 
 func launcherMust[T any](value T, err error) func(*testing.T) T {

@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tabhand/tabhand/bridge/hubtest"
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/e2e/harness"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/hubtest"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
 )
 
 // reading is the state of the daemon when it asks the model for a step.

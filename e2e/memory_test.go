@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 )
 
 const exchangeMenu = `<title>Gold Exchange</title>

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/demo/blog"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
+	"github.com/tabhand/tabhand/internal/cli/demo/blog"
 )
 
 // modelStage is one world and browser for every model test, with the keys that it has been given.

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/demo/blog"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
+	"github.com/tabhand/tabhand/internal/cli/demo/blog"
 )
 
 // slips plays a small local model. The server also refuses tool_choice, as some providers do.

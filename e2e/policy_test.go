@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 )
 
 func command(line string) harness.Args { return harness.Args{"command": line} }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/demo/blog"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
+	"github.com/tabhand/tabhand/internal/cli/demo/blog"
 )
 
 func TestPublish(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/broker/brokertest"
+	"github.com/tabhand/tabhand/internal/mcp/broker/brokertest"
 )
 
 func configOfServers(entries harness.Args) string {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/client"
 	"github.com/tabhand/tabhand/internal/config"
+	"github.com/tabhand/tabhand/internal/daemon/client"
 )
 
 // onlooker is a person who has tasks run in their own browser, and steps in without the Hub's buttons.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 )
 
 // BenchmarkEightTasks compares eight tasks at once with one alone, under a model that takes a second a step.

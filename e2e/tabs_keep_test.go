@@ -10,7 +10,7 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/e2e/harness"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 )
 
 // atOnce is how many tasks run together by default.

@@ -14,7 +14,7 @@ import (
 func relinked(t *testing.T, number string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "tabhand")
-	stamp := "-ldflags=-s -w -X github.com/tabhand/tabhand/internal/version.Number=" + number
+	stamp := "-ldflags=-s -w -X github.com/tabhand/tabhand/internal/config/version.Number=" + number
 	if output, err := exec.CommandContext(t.Context(), "go", "build", stamp, "-o", path, "../cmd/tabhand").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}

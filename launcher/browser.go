@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/devtools"
 	"github.com/tabhand/tabhand/internal/wait"
+	"github.com/tabhand/tabhand/launcher/devtools"
 )
 
 const (

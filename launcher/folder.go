@@ -10,7 +10,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/tabhand/tabhand/internal/atomicfile"
+	"github.com/tabhand/tabhand/internal/config/atomicfile"
 )
 
 const (

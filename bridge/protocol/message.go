@@ -2,7 +2,7 @@
 // docs/protocol.md describes their order. wire.ts is generated from these types.
 package protocol
 
-//go:generate go run ./tsgen
+//go:generate go run ../../scripts/tsgen
 
 import (
 	"encoding/json"

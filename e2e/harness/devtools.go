@@ -8,7 +8,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/tabhand/tabhand/internal/devtools"
+	"github.com/tabhand/tabhand/launcher/devtools"
 )
 
 // devToolsPortFile is where, in its profile, a browser says how to reach it.

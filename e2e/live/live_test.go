@@ -15,7 +15,7 @@ import (
 
 	"github.com/tabhand/tabhand/e2e/harness"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 // errandLimit allows for a local model on a slow machine.

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/tabhand/tabhand/internal/model"
-	"github.com/tabhand/tabhand/internal/spelling"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/agent/model"
+	"github.com/tabhand/tabhand/internal/text/spelling"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 const (
@@ -37,7 +37,7 @@ func (a *Agent) act(ctx context.Context, reply model.Reply) (trace, error) {
 				skip = "the person stepped in, as the next message says"
 			}
 		}
-		result := answer(call, tools.Errorf("Not run, because %s.", skip))
+		result := answer(call, tool.Errorf("Not run, because %s.", skip))
 		if skip == "" {
 			result = a.run(ctx, call, &done)
 			if ctx.Err() != nil && a.tool(call.Name).Rejoin != nil {
@@ -86,18 +86,18 @@ func (a *Agent) run(ctx context.Context, call model.Call, done *trace) entry {
 // tool returns the tool of a name, or one that says that there is none.
 func (a *Agent) tool(name string) Tool {
 	names := make([]string, len(a.offered))
-	for i, tool := range a.offered {
-		if tool.Name == name {
-			return tool
+	for i, offered := range a.offered {
+		if offered.Name == name {
+			return offered
 		}
-		names[i] = tool.Name
+		names[i] = offered.Name
 	}
-	return Tool{Run: func(context.Context, json.RawMessage) tools.Result {
-		return tools.Errorf("There is no tool %.60q. %s", name, spelling.Hint(name, names))
+	return Tool{Run: func(context.Context, json.RawMessage) tool.Result {
+		return tool.Errorf("There is no tool %.60q. %s", name, spelling.Hint(name, names))
 	}}
 }
 
-func answer(call model.Call, result tools.Result) entry {
+func answer(call model.Call, result tool.Result) entry {
 	message := model.Message{Role: model.ToolResult, CallID: call.ID, Text: result.Text, IsError: result.IsError}
 	for _, image := range result.Images {
 		message.Images = append(message.Images, model.Image{Type: image.Type, Data: image.Data})

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tabhand/tabhand/internal/model"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/agent/model"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // Model answers a conversation.
@@ -128,7 +128,7 @@ func (a *Agent) recover(ctx context.Context) error {
 		open = append(open, e.Calls...)
 	}
 	for i, call := range open {
-		result := tools.Errorf("The task was interrupted during this call. It may or may not have taken effect, and was not repeated. Check before you do it again.")
+		result := tool.Errorf("The task was interrupted during this call. It may or may not have taken effect, and was not repeated. Check before you do it again.")
 		// Calls run in turn, so only the first can have begun.
 		if rejoin := a.tool(call.Name).Rejoin; rejoin != nil && i == 0 {
 			own, begun := rejoin(ctx, call.Arguments)

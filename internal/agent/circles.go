@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/tabhand/tabhand/internal/model"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/agent/model"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 const (
@@ -27,7 +27,7 @@ type trace struct {
 	waits bool
 }
 
-func (t *trace) add(tool Tool, call model.Call, result tools.Result, sight *Sight) {
+func (t *trace) add(offered Tool, call model.Call, result tool.Result, sight *Sight) {
 	if sight != nil && sight.Gist != "" {
 		result.Text = sight.Gist
 	}
@@ -36,7 +36,7 @@ func (t *trace) add(tool Tool, call model.Call, result tools.Result, sight *Sigh
 	_ = json.Unmarshal(call.Arguments, &args)
 	encoded, _ := json.Marshal([]any{t.sum, call.Name, args, result})
 	t.sum = sha256.Sum256(encoded)
-	t.waits = t.waits || !result.IsError && tool.Waits != nil && tool.Waits(call.Arguments)
+	t.waits = t.waits || !result.IsError && offered.Waits != nil && offered.Waits(call.Arguments)
 }
 
 // circles notices when steps bring nothing new. Any new call or new result, such as the next page of a

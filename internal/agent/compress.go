@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tabhand/tabhand/internal/model"
+	"github.com/tabhand/tabhand/internal/agent/model"
 )
 
 // Each compression costs the provider's prompt cache, so the defaults make them rare, and each one

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tabhand/tabhand/internal/model"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/agent/model"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // Verdict is how a conversation ended.
@@ -44,20 +44,20 @@ type Limits struct {
 const maxIdleReplies = 3
 
 func (a *Agent) finishTool() Tool {
-	return Bind(tools.Finish().Without("task_id"), func(_ context.Context, args json.RawMessage) tools.Result {
+	return Bind(tool.Finish().Without("task_id"), func(_ context.Context, args json.RawMessage) tool.Result {
 		var finish Finish
 		if err := json.Unmarshal(args, &finish); err != nil {
-			return tools.Errorf("%v", err)
+			return tool.Errorf("%v", err)
 		}
 		summary, err := a.Brief.Accept(finish)
 		if err != nil {
-			return tools.Errorf("%v", err)
+			return tool.Errorf("%v", err)
 		}
 		a.ending = &Ending{Verdict: GaveUp, Summary: summary}
 		if finish.Success {
 			a.ending.Verdict = Succeeded
 		}
-		return tools.Result{Text: "The task has ended."}
+		return tool.Result{Text: "The task has ended."}
 	})
 }
 

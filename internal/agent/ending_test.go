@@ -10,8 +10,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/tabhand/tabhand/internal/model"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/agent/model"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 func TestCirclesAreWarnedOfAndThenStopped(t *testing.T) {
@@ -50,8 +50,8 @@ func TestCirclesAreWarnedOfAndThenStopped(t *testing.T) {
 func TestOneCallWithChangingResultsIsNoCircle(t *testing.T) {
 	var requests []model.Request
 	a := newAgent(playing(&requests, slices.Repeat([]model.Message{calling("read", echo{})}, 40)...))
-	a.Tools[0].Run = func(context.Context, json.RawMessage) tools.Result {
-		return tools.Result{Text: fmt.Sprint("page ", len(requests))}
+	a.Tools[0].Run = func(context.Context, json.RawMessage) tool.Result {
+		return tool.Result{Text: fmt.Sprint("page ", len(requests))}
 	}
 	run(t, a, Succeeded)
 }
@@ -91,10 +91,10 @@ func TestTheTimeBudgetLeavesOutWaitingAndCutsASilentModel(t *testing.T) {
 		}))
 		var waited, paused time.Duration
 		a.Limits.MaxTime, a.Waited = time.Minute, func() time.Duration { return waited }
-		a.Tools[3].Run = func(context.Context, json.RawMessage) tools.Result {
+		a.Tools[3].Run = func(context.Context, json.RawMessage) tool.Result {
 			time.Sleep(time.Hour)
 			waited += time.Hour
-			return tools.Result{Text: "Yes."}
+			return tool.Result{Text: "Yes."}
 		}
 		a.News = func(context.Context) ([]News, error) {
 			time.Sleep(time.Hour)

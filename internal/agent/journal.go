@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/tabhand/tabhand/internal/model"
+	"github.com/tabhand/tabhand/internal/agent/model"
 )
 
 // Journal keeps the conversation beyond the life of the process. It need not understand what it holds.

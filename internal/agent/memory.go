@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tabhand/tabhand/internal/model"
+	"github.com/tabhand/tabhand/internal/agent/model"
 )
 
 // imageTokens is about what providers charge for a screenshot.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 const noteName = "note"
@@ -52,49 +52,49 @@ func (m *memory) notes() notes {
 }
 
 func (a *Agent) noteTool() Tool {
-	definition := tools.Tool{
+	definition := tool.Tool{
 		Name:        noteName,
 		Description: fmt.Sprintf("Keep a fact exactly, in view to the end of the task. All notes share %d tokens.", noteBudget),
-		Input: tools.Schema{Type: "object", Properties: map[string]tools.Schema{
+		Input: tool.Schema{Type: "object", Properties: map[string]tool.Schema{
 			"text":     {Type: "string"},
 			"replaces": {Type: "integer", Description: "Number of a note to rewrite, or with no text to delete"},
 		}},
 	}
-	return forgiving(definition, "text", func(_ context.Context, args json.RawMessage) tools.Result {
+	return forgiving(definition, "text", func(_ context.Context, args json.RawMessage) tool.Result {
 		var given struct {
 			Text     string
 			Replaces int
 		}
 		if err := json.Unmarshal(args, &given); err != nil {
-			return tools.Errorf("%v", err)
+			return tool.Errorf("%v", err)
 		}
 		return a.keep(note{given.Replaces, strings.TrimSpace(given.Text)})
 	})
 }
 
-func (a *Agent) keep(change note) tools.Result {
+func (a *Agent) keep(change note) tool.Result {
 	current, highest, replaces := a.memory.notes(), 0, false
 	for _, old := range current {
 		if old.Text == change.Text && change.Number == 0 {
-			return tools.Result{Text: fmt.Sprintf("Note %d says that already.", old.Number)}
+			return tool.Result{Text: fmt.Sprintf("Note %d says that already.", old.Number)}
 		}
 		highest, replaces = max(highest, old.Number), replaces || old.Number == change.Number
 	}
 	switch {
 	case replaces:
 	case change.Text == "":
-		return tools.Errorf(`Nothing was noted. Give the fact in "text", or the number of an existing note in "replaces".`)
+		return tool.Errorf(`Nothing was noted. Give the fact in "text", or the number of an existing note in "replaces".`)
 	default:
 		change.Number = highest + 1
 	}
 	used := Tokens(current.with(&change).String())
 	if used > noteBudget {
-		return tools.Errorf(`Not noted: the notes would take %d tokens, and may take %d. Shorten this one, or rewrite or delete another with "replaces". recall still finds whatever you have seen.`, used, noteBudget)
+		return tool.Errorf(`Not noted: the notes would take %d tokens, and may take %d. Shorten this one, or rewrite or delete another with "replaces". recall still finds whatever you have seen.`, used, noteBudget)
 	}
 	a.noted = &change
 	verb := "kept"
 	if change.Text == "" {
 		verb = "deleted"
 	}
-	return tools.Result{Text: fmt.Sprintf("Note %d is %s. The notes take %d of %d tokens.", change.Number, verb, used, noteBudget)}
+	return tool.Result{Text: fmt.Sprintf("Note %d is %s. The notes take %d of %d tokens.", change.Number, verb, used, noteBudget)}
 }

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tabhand/tabhand/internal/model"
-	"github.com/tabhand/tabhand/internal/plaintext"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/agent/model"
+	"github.com/tabhand/tabhand/internal/text/plaintext"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 const (
@@ -24,25 +24,25 @@ const (
 var stepsNamed = regexp.MustCompile(`(?:(?:summary of )?steps?|第|步骤)\s*#?(\d{1,9})(?:\s*(?:-|–|to|到|至)\s*(\d{1,9}))?\s*步?(?:,?\s*part\s*(\d{1,9}))?`)
 
 func (a *Agent) recallTool() Tool {
-	definition := tools.Tool{
+	definition := tool.Tool{
 		Name:        recallName,
 		Description: `Search all your earlier steps, word for word. "steps 1-32" reopens a summary, and "step 3" a step.`,
-		Input:       tools.Schema{Type: "object", Properties: map[string]tools.Schema{"query": {Type: "string"}}, Required: []string{"query"}},
+		Input:       tool.Schema{Type: "object", Properties: map[string]tool.Schema{"query": {Type: "string"}}, Required: []string{"query"}},
 	}
-	return forgiving(definition, "query", func(ctx context.Context, args json.RawMessage) tools.Result {
+	return forgiving(definition, "query", func(ctx context.Context, args json.RawMessage) tool.Result {
 		var given struct{ Query string }
 		if err := json.Unmarshal(args, &given); err != nil {
-			return tools.Errorf("%v", err)
+			return tool.Errorf("%v", err)
 		}
 		query := folded(plaintext.Collapse(given.Query))
 		if query == "" {
-			return tools.Errorf(`recall needs a "query": some words to look for, or a step such as "step 3".`)
+			return tool.Errorf(`recall needs a "query": some words to look for, or a step such as "step 3".`)
 		}
 		text, err := a.memory.recall(ctx, query)
 		if err != nil {
-			return tools.Errorf("%v", err)
+			return tool.Errorf("%v", err)
 		}
-		return tools.Result{Text: untrusted(text)}
+		return tool.Result{Text: untrusted(text)}
 	})
 }
 

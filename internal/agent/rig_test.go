@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tabhand/tabhand/internal/model"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/agent/model"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // ledger is a Journal in memory that counts the entries read.
@@ -60,27 +60,27 @@ type echo struct {
 
 // newAgent has the tools read, whose results last, look, whose results go out of date, wait and ask.
 func newAgent(m Model) *Agent {
-	tool := func(name string) Tool {
-		return Tool{Tool: model.Tool{Name: name, Schema: []byte(`{"type":"object"}`)}, Run: func(_ context.Context, args json.RawMessage) tools.Result {
+	offered := func(name string) Tool {
+		return Tool{Tool: model.Tool{Name: name, Schema: []byte(`{"type":"object"}`)}, Run: func(_ context.Context, args json.RawMessage) tool.Result {
 			var given echo
 			if err := json.Unmarshal(args, &given); err != nil {
-				return tools.Errorf("%v", err)
+				return tool.Errorf("%v", err)
 			}
-			var result tools.Result
+			var result tool.Result
 			images := strings.TrimSuffix(strings.Repeat(`{"type":"image/gif","data":"R0lGODlh"},`, given.Images), ",")
 			if err := json.Unmarshal([]byte(`{"images":[`+images+`]}`), &result); err != nil {
-				return tools.Errorf("%v", err)
+				return tool.Errorf("%v", err)
 			}
 			result.Text = expand(given.Text)
 			return result
 		}}
 	}
-	look, wait, ask := tool("look"), tool("wait"), tool("ask")
-	look.Shows = func(json.RawMessage, tools.Result) *Sight { return &Sight{Subject: "room", Lasting: "Looked."} }
+	look, wait, ask := offered("look"), offered("wait"), offered("ask")
+	look.Shows = func(json.RawMessage, tool.Result) *Sight { return &Sight{Subject: "room", Lasting: "Looked."} }
 	wait.Waits = func(json.RawMessage) bool { return true }
 	ask.FromPerson = true
 	return &Agent{
-		Model: m, Brief: Brief{Goal: "the goal", Guidance: "the guidance"}, Tools: []Tool{tool("read"), look, wait, ask},
+		Model: m, Brief: Brief{Goal: "the goal", Guidance: "the guidance"}, Tools: []Tool{offered("read"), look, wait, ask},
 		Limits: Limits{MaxSteps: 1000}, Journal: &ledger{},
 		News:    func(context.Context) ([]News, error) { return nil, nil },
 		Replied: func(model.Reply) {}, Spent: func(int) {}, Progress: func(string) {},

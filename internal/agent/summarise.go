@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tabhand/tabhand/internal/model"
+	"github.com/tabhand/tabhand/internal/agent/model"
 )
 
 // summaryBound is how long a task waits for a summary before it makes do with a digest.

@@ -8,23 +8,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tabhand/tabhand/internal/model"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/agent/model"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // Tool is something that the model may call.
 type Tool struct {
 	model.Tool
-	Run func(ctx context.Context, args json.RawMessage) tools.Result
+	Run func(ctx context.Context, args json.RawMessage) tool.Result
 	// Shows, if set, says which results go out of date. It returns nil for one that does not.
-	Shows func(args json.RawMessage, result tools.Result) *Sight
+	Shows func(args json.RawMessage, result tool.Result) *Sight
 	// Waits, if set, reports whether a call only lets time pass, so that repeating it is no fault.
 	Waits func(args json.RawMessage) bool
 	// FromPerson marks a tool whose results are the person's own words. They are never compressed.
 	FromPerson bool
 	// Rejoin, if set, marks a tool whose work outlasts an interruption. A call that was cut short stays
 	// open, and the next Run hands it to Rejoin, which reports false if the work never began.
-	Rejoin func(ctx context.Context, args json.RawMessage) (tools.Result, bool)
+	Rejoin func(ctx context.Context, args json.RawMessage) (tool.Result, bool)
 }
 
 // Sight marks a result as a whole view of something that changes. The next Sight of the same subject
@@ -47,17 +47,17 @@ func Size(offered []Tool) int {
 }
 
 // OwnNames returns the names of the tools that Run adds.
-func OwnNames() []string { return []string{noteName, recallName, tools.FinishTask} }
+func OwnNames() []string { return []string{noteName, recallName, tool.FinishTask} }
 
 // Bind makes a Tool of one of tabhand's own definitions. run gets arguments that fit the schema.
-func Bind(definition tools.Tool, run func(context.Context, json.RawMessage) tools.Result) Tool {
+func Bind(definition tool.Tool, run func(context.Context, json.RawMessage) tool.Result) Tool {
 	schema, _ := json.Marshal(definition.Input) // A Schema holds only strings, lists and maps.
 	return Tool{
 		Tool: model.Tool{Name: definition.Name, Description: definition.Description, Schema: schema},
-		Run: func(ctx context.Context, raw json.RawMessage) tools.Result {
+		Run: func(ctx context.Context, raw json.RawMessage) tool.Result {
 			args, err := definition.Arguments(raw)
 			if err != nil {
-				return tools.Errorf("%v", err)
+				return tool.Errorf("%v", err)
 			}
 			return run(ctx, args)
 		},
@@ -66,10 +66,10 @@ func Bind(definition tools.Tool, run func(context.Context, json.RawMessage) tool
 
 // forgiving is Bind for a tool with one main text. The text may come bare, under other names, in
 // several parts or as JSON: a fact must not be lost to a slip.
-func forgiving(definition tools.Tool, main string, run func(context.Context, json.RawMessage) tools.Result) Tool {
-	tool := Bind(definition, run)
-	strict := tool.Run
-	tool.Run = func(ctx context.Context, raw json.RawMessage) tools.Result {
+func forgiving(definition tool.Tool, main string, run func(context.Context, json.RawMessage) tool.Result) Tool {
+	offered := Bind(definition, run)
+	strict := offered.Run
+	offered.Run = func(ctx context.Context, raw json.RawMessage) tool.Result {
 		given := map[string]json.RawMessage{}
 		if text := plain(raw); json.Unmarshal([]byte(cmp.Or(text, "{}")), &given) != nil {
 			given = map[string]json.RawMessage{main: raw}
@@ -87,7 +87,7 @@ func forgiving(definition tools.Tool, main string, run func(context.Context, jso
 		args, _ := json.Marshal(mended) // It holds a string and values that were just decoded.
 		return strict(ctx, args)
 	}
-	return tool
+	return offered
 }
 
 // labelled joins pairs of name and text. A single text needs no name.

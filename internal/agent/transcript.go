@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tabhand/tabhand/internal/model"
-	"github.com/tabhand/tabhand/internal/plaintext"
+	"github.com/tabhand/tabhand/internal/agent/model"
+	"github.com/tabhand/tabhand/internal/text/plaintext"
 )
 
 // lines tells an episode as plain text, which any model can read without tools. Images and the

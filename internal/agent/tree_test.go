@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tabhand/tabhand/internal/model"
+	"github.com/tabhand/tabhand/internal/agent/model"
 )
 
 var errCrash = errors.New("crash")

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tabhand/tabhand/internal/charset"
-	"github.com/tabhand/tabhand/internal/jsonc"
-	"github.com/tabhand/tabhand/internal/spelling"
+	"github.com/tabhand/tabhand/internal/text/charset"
+	"github.com/tabhand/tabhand/internal/text/jsonc"
+	"github.com/tabhand/tabhand/internal/text/spelling"
 )
 
 const maxFileBytes = 1 << 20

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/tabhand/tabhand/internal/charset"
+	"github.com/tabhand/tabhand/internal/text/charset"
 )
 
 func load(t *testing.T, file string, variables map[string]string) (Config, error) {

@@ -14,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tabhand/tabhand/internal/spelling"
+	"github.com/tabhand/tabhand/internal/text/spelling"
 )
 
 // mostTimeoutSeconds is the longest timeout of the clients that count in seconds. The others

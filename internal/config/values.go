@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tabhand/tabhand/internal/spelling"
+	"github.com/tabhand/tabhand/internal/text/spelling"
 )
 
 // nameList is a list of names, written as an array or as one comma-separated string.

@@ -12,10 +12,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/broker/brokertest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/mcp/broker/brokertest"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // serve writes entries for servers that are reached over HTTP.
@@ -147,9 +147,9 @@ func TestACallOfUnknownOutcomeIsRepeatedOnlyOnThePersonsWord(t *testing.T) {
 	s.serve(entry)
 	ctx, cutOff := context.WithCancel(s.ctx)
 	defer cutOff()
-	first := make(chan tools.Result, 1)
+	first := make(chan tool.Result, 1)
 	go func() {
-		first <- s.client.Call(ctx, tools.Call{Client: "test", Tool: "agent_odd", Args: []byte(`{"task":"wait"}`)}, func(string) {})
+		first <- s.client.Call(ctx, tool.Call{Client: "test", Tool: "agent_odd", Args: []byte(`{"task":"wait"}`)}, func(string) {})
 	}()
 	s.until(func() bool { return len(odd.Calls()) == 1 })
 	cutOff()
@@ -165,7 +165,7 @@ func TestACallOfUnknownOutcomeIsRepeatedOnlyOnThePersonsWord(t *testing.T) {
 		t.Fatalf("the second call got %q", refusal)
 	}
 	wantCalls(t, odd, "hang")
-	next.want(next.start(tools.ResumeTask, args{"task_id": asked.Task.ID, "message": "yes", "wait_seconds": 0}))
+	next.want(next.start(tool.ResumeTask, args{"task_id": asked.Task.ID, "message": "yes", "wait_seconds": 0}))
 	next.until(func() bool { return len(odd.Calls()) == 2 })
-	next.want(next.start(tools.StopTask, args{"task_id": asked.Task.ID}), "Task stopped.", "Step 2 (Use odd/hang) may have happened")
+	next.want(next.start(tool.StopTask, args{"task_id": asked.Task.ID}), "Task stopped.", "Step 2 (Use odd/hang) may have happened")
 }

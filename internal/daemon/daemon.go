@@ -16,14 +16,14 @@ import (
 	"github.com/gofrs/flock"
 	"go.uber.org/zap"
 
-	"github.com/tabhand/tabhand/internal/broker"
+	"github.com/tabhand/tabhand/bridge/hubs"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/hubs"
-	"github.com/tabhand/tabhand/internal/logging"
-	"github.com/tabhand/tabhand/internal/mcpserver"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/config/logging"
+	"github.com/tabhand/tabhand/internal/config/version"
+	"github.com/tabhand/tabhand/internal/mcp/broker"
+	mcpserver "github.com/tabhand/tabhand/internal/mcp/server"
 	"github.com/tabhand/tabhand/internal/task"
-	"github.com/tabhand/tabhand/internal/version"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 const (

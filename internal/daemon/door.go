@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/tabhand/tabhand/bridge"
-	"github.com/tabhand/tabhand/internal/api"
+	"github.com/tabhand/tabhand/internal/daemon/api"
 )
 
 const hubRoute = "/hub"

@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/api"
-	"github.com/tabhand/tabhand/internal/client"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/daemon/api"
+	"github.com/tabhand/tabhand/internal/daemon/client"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // asking makes the scene's client one whose tasks need approvals.
@@ -29,13 +29,13 @@ func (s *scene) wish(request protocol.Request) protocol.Reply {
 	return reply
 }
 
-func (s *scene) decide(waiting tools.Result, choice protocol.Choice) {
+func (s *scene) decide(waiting tool.Result, choice protocol.Choice) {
 	s.Helper()
 	s.wish(protocol.Request{Wish: protocol.WishDecide, TaskID: waiting.Task.ID, AskID: waiting.Task.Ask.ID, Choice: choice})
 }
 
-func (s *scene) poll(id string) <-chan tools.Result {
-	return s.start(tools.GetStatus, args{"task_id": id, "wait_seconds": patience.Seconds()})
+func (s *scene) poll(id string) <-chan tool.Result {
+	return s.start(tool.GetStatus, args{"task_id": id, "wait_seconds": patience.Seconds()})
 }
 
 func (s *scene) passage(taskID, url string, purpose protocol.Purpose) protocol.Ruling {
@@ -56,12 +56,12 @@ func TestOnlyThePersonApproves(t *testing.T) {
 	s := newScene(t, config.Model{}, 0)
 	s.asking()
 	s.connect()
-	pending := s.start(tools.ExecuteTask, clicks("Pay now", "Pay now"))
+	pending := s.start(tool.ExecuteTask, clicks("Pay now", "Pay now"))
 	order := s.takeOrder()
 	pay := protocol.Subject{Role: "button", Name: "Pay now"}
 	s.send(protocol.Intent{TaskID: order.TaskID, Order: order.ID, URL: "http://127.0.0.1:1/", Target: &pay})
 	site := s.want(pending, "Task waiting.", "use the site 127.0.0.1")
-	s.want(s.start(tools.ResumeTask, args{"task_id": order.TaskID, "message": "always", "wait_seconds": 0}), "use the site 127.0.0.1")
+	s.want(s.start(tool.ResumeTask, args{"task_id": order.TaskID, "message": "always", "wait_seconds": 0}), "use the site 127.0.0.1")
 
 	token, err := s.config.Home.ReadToken()
 	s.must(err)
@@ -112,7 +112,7 @@ func TestSitesNarrowATaskAndGrantNothing(t *testing.T) {
 	s.wish(protocol.Request{Wish: protocol.WishGrant, Grant: &protocol.Grant{Site: "localhost"}})
 	task := clicks("Next")
 	task["sites"] = "a.example, localhost"
-	pending := s.start(tools.ExecuteTask, task)
+	pending := s.start(tool.ExecuteTask, task)
 	id := s.takeOrder().TaskID
 	for url, allowed := range map[string]bool{
 		"http://localhost:1/": true, "about:blank": true, "https://a.example/": false, "https://b.example/": false,
@@ -135,7 +135,7 @@ func TestSitesNarrowATaskAndGrantNothing(t *testing.T) {
 func TestAPausedListGoesOnWhereItWas(t *testing.T) {
 	s := newScene(t, config.Model{}, 0)
 	s.connect()
-	pending := s.start(tools.ExecuteTask, clicks("One", "Two"))
+	pending := s.start(tool.ExecuteTask, clicks("One", "Two"))
 	order := s.takeOrder()
 	s.intend(order, 0, protocol.Subject{Name: "One"})
 	s.succeedFirst(order)
@@ -144,12 +144,12 @@ func TestAPausedListGoesOnWhereItWas(t *testing.T) {
 	if verdict := s.intend(order, 1, protocol.Subject{Name: "Two"}); verdict.Allow || !verdict.Paused {
 		t.Fatalf("got %+v", verdict)
 	}
-	s.want(s.start(tools.GetStatus, args{"task_id": order.TaskID}), "Task running.") // The Hub has not promised yet.
+	s.want(s.start(tool.GetStatus, args{"task_id": order.TaskID}), "Task running.") // The Hub has not promised yet.
 	s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Index: 1, Paused: true})
 	s.send(protocol.Paused{TaskID: order.TaskID})
 	s.send(protocol.Next{TaskID: order.TaskID, Report: &protocol.Report{Order: order.ID}})
 	s.want(pending, "has paused")
-	s.want(s.start(tools.ResumeTask, args{"task_id": order.TaskID, "wait_seconds": 0}), "has paused")
+	s.want(s.start(tool.ResumeTask, args{"task_id": order.TaskID, "wait_seconds": 0}), "has paused")
 
 	s.wish(protocol.Request{Wish: protocol.WishResume, TaskID: order.TaskID})
 	rest := expect[protocol.Order](s)
@@ -178,11 +178,11 @@ func TestTasksPastTheLimitQueueUntilASlotIsFree(t *testing.T) {
 	s := newScene(t, server.Model(), 0)
 	var first string
 	for number := range config.DefaultMaxTasks {
-		first = s.want(s.start(tools.ExecuteTask, args{"task": fmt.Sprint("hang ", number), "wait_seconds": 0})).Task.ID
+		first = s.want(s.start(tool.ExecuteTask, args{"task": fmt.Sprint("hang ", number), "wait_seconds": 0})).Task.ID
 		<-asked
 	}
-	last := s.want(s.start(tools.ExecuteTask, args{"task": "the last", "wait_seconds": 0}), "Task running.").Task.ID
-	for s.want(s.start(tools.GetStatus, args{"task_id": last, "wait_seconds": 0.01}), "Task running.").Task.Hold != protocol.HoldQueued {
+	last := s.want(s.start(tool.ExecuteTask, args{"task": "the last", "wait_seconds": 0}), "Task running.").Task.ID
+	for s.want(s.start(tool.GetStatus, args{"task_id": last, "wait_seconds": 0.01}), "Task running.").Task.Hold != protocol.HoldQueued {
 		s.must(s.ctx.Err())
 	}
 	s.wish(protocol.Request{Wish: protocol.WishPause, TaskID: first})
@@ -213,12 +213,12 @@ func TestNoToolCallLiftsThePersonsPause(t *testing.T) {
 	s.connect()
 	id := s.browsing()
 	s.wish(protocol.Request{Wish: protocol.WishTakeOver, TaskID: id})
-	pending := s.start(tools.StopTask, nil)
+	pending := s.start(tool.StopTask, nil)
 	s.release()
 	s.want(pending, "Task stopped.")
-	s.want(s.start(tools.ResumeTask, args{"task_id": id}), "has taken over")
+	s.want(s.start(tool.ResumeTask, args{"task_id": id}), "has taken over")
 	s.want(s.start("browser_click", args{"target": "Pay"}), "has taken over", "was not run")
-	s.want(s.start(tools.FinishTask, args{"success": false, "summary": "No"}), "Task failed.")
+	s.want(s.start(tool.FinishTask, args{"success": false, "summary": "No"}), "Task failed.")
 	s.want(s.start("browser_click", args{"target": "Pay", "task_id": id}), "has taken over", "was not run")
 
 	s.wish(protocol.Request{Wish: protocol.WishResume, TaskID: id})
@@ -239,15 +239,15 @@ func TestSuccessCannotBeClaimedWhileAStepAwaitsApproval(t *testing.T) {
 	order := s.takeOrder()
 	s.send(protocol.Intent{TaskID: order.TaskID, Order: order.ID, URL: "http://127.0.0.1:1/", Target: &protocol.Subject{Role: "button", Name: "Publish"}})
 	s.want(pending, "Task waiting.", "Do not send this browser_click again")
-	s.want(s.start(tools.FinishTask, args{"success": true, "summary": "Published"}), "the task goes on")
+	s.want(s.start(tool.FinishTask, args{"success": true, "summary": "Published"}), "the task goes on")
 }
 
 func TestThePersonsMessageReachesTheCallerOfThatTaskAlone(t *testing.T) {
 	s := newScene(t, config.Model{}, 0)
-	first := s.want(s.start(tools.ExecuteTask, args{"task": "one"}), "Task waiting.").Task.ID
-	second := s.want(s.start(tools.ExecuteTask, args{"task": "two"}), "Task waiting.").Task.ID
+	first := s.want(s.start(tool.ExecuteTask, args{"task": "one"}), "Task waiting.").Task.ID
+	second := s.want(s.start(tool.ExecuteTask, args{"task": "two"}), "Task waiting.").Task.ID
 	s.wish(protocol.Request{Wish: protocol.WishSay, TaskID: first, Text: "Use the blue one"})
-	s.want(s.start(tools.FinishTask, args{"success": true, "summary": "Done"}), "Task completed.", second)
+	s.want(s.start(tool.FinishTask, args{"success": true, "summary": "Done"}), "Task completed.", second)
 	s.want(s.start("browser_snapshot", args{"task_id": first}), "Not run", "Use the blue one")
 }
 
@@ -257,8 +257,8 @@ func TestALastingApprovalIsAskedForOnceAcrossARestart(t *testing.T) {
 	s.connect()
 	const url = "https://shop.example/"
 	next := protocol.Subject{Role: "button", Name: "Next"}
-	tenClicks := func(s *scene, firstAsked func(pending <-chan tools.Result)) {
-		pending := s.start(tools.ExecuteTask, clicks(slices.Repeat([]string{"Next"}, 10)...))
+	tenClicks := func(s *scene, firstAsked func(pending <-chan tool.Result)) {
+		pending := s.start(tool.ExecuteTask, clicks(slices.Repeat([]string{"Next"}, 10)...))
 		order := s.takeOrder()
 		for index := range order.Actions {
 			s.send(protocol.Intent{TaskID: order.TaskID, Order: order.ID, Index: index, URL: url, Target: &next})
@@ -271,9 +271,9 @@ func TestALastingApprovalIsAskedForOnceAcrossARestart(t *testing.T) {
 			s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Index: index, OK: true})
 			expect[protocol.Ack](s)
 		}
-		s.want(s.start(tools.StopTask, args{"task_id": order.TaskID}), "Task stopped.")
+		s.want(s.start(tool.StopTask, args{"task_id": order.TaskID}), "Task stopped.")
 	}
-	tenClicks(s, func(pending <-chan tools.Result) {
+	tenClicks(s, func(pending <-chan tool.Result) {
 		s.decide(s.want(pending, "use the site shop.example"), protocol.AllowAlways)
 	})
 	restarted := s.afterCrash()

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/tabhand/tabhand/bridge"
+	"github.com/tabhand/tabhand/bridge/hubtest"
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/hubtest"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // overhear is connect for a test that reads every frame, from the welcome on.
@@ -48,10 +48,10 @@ func TestTheHubIsNeverSentTheAPIKey(t *testing.T) {
 			t.Errorf("the Hub was sent a key: %s", frame)
 		}
 	})
-	pending := s.start(tools.ExecuteTask, args{"task": "look"})
+	pending := s.start(tool.ExecuteTask, args{"task": "look"})
 	s.must(s.hub.ShowPages(s.ctx, func(int) []protocol.Node { return nil }))
 	done := s.want(pending, "Task completed.")
-	failed := s.want(s.callAs(refused, tools.ExecuteTask, args{"task": "be refused"}), "Task failed.", "401")
+	failed := s.want(s.callAs(refused, tool.ExecuteTask, args{"task": "be refused"}), "Task failed.", "401")
 
 	for i, request := range []protocol.Request{
 		{Wish: protocol.WishSetup},

@@ -3,7 +3,7 @@ package daemon
 import (
 	"net/http"
 
-	"github.com/tabhand/tabhand/internal/api"
+	"github.com/tabhand/tabhand/bridge"
 	"github.com/tabhand/tabhand/internal/config"
 )
 
@@ -13,12 +13,12 @@ func (d *daemon) serveLink(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	hub, err := d.hubs.Get(r.Context(), browser, func(problem string) {
-		d.writeJSON(w, api.Link{State: d.hubs.LinkState(problem), Detail: problem})
+		d.writeJSON(w, bridge.Link{State: d.hubs.LinkState(problem), Detail: problem})
 		_ = http.NewResponseController(w).Flush() // A client that has gone ends the request's context.
 	})
 	if err != nil {
-		d.writeJSON(w, api.Link{State: api.LinkNoBrowser, Detail: err.Error()})
+		d.writeJSON(w, bridge.Link{State: bridge.LinkNoBrowser, Detail: err.Error()})
 		return
 	}
-	d.writeJSON(w, api.Link{State: api.LinkConnected, Detail: hub.Ready().Build})
+	d.writeJSON(w, bridge.Link{State: bridge.LinkConnected, Detail: hub.Ready().Build})
 }

@@ -13,14 +13,14 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/api"
-	"github.com/tabhand/tabhand/internal/broker/catalog"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/logging"
-	"github.com/tabhand/tabhand/internal/mcpserver"
+	"github.com/tabhand/tabhand/internal/config/logging"
+	"github.com/tabhand/tabhand/internal/daemon/api"
+	"github.com/tabhand/tabhand/internal/mcp/broker/catalog"
+	mcpserver "github.com/tabhand/tabhand/internal/mcp/server"
 	"github.com/tabhand/tabhand/internal/skill"
-	"github.com/tabhand/tabhand/internal/terminal"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/terminal"
 )
 
 // sessionIdle is how long an MCP session over HTTP outlives its last request or stream.
@@ -28,7 +28,7 @@ const sessionIdle = 30 * time.Minute
 
 // openMCP readies the route for MCP over HTTP, and returns what closes it.
 func (d *daemon) openMCP() func() {
-	usual, _ := tools.Enabled(config.Settings{}, terminal.Confined) // The defaults are sound.
+	usual, _ := tool.Enabled(config.Settings{}, terminal.Confined) // The defaults are sound.
 	// Wrong settings leave the list as it is, and each call gives the reason.
 	source := &catalog.Follower{Home: d.Config.Home, Settings: d.ownSettings, Confined: terminal.Confined, Read: func(servers config.Servers) { d.servers.Keep(servers.Enabled()) }}
 	server := mcpserver.New(mcpserver.Options{
@@ -65,12 +65,12 @@ func (d *daemon) httpSettings() (config.Settings, error) {
 	return settings, nil
 }
 
-func (d *daemon) whyOff(tool tools.Tool) error {
+func (d *daemon) whyOff(offered tool.Tool) error {
 	settings, err := d.httpSettings()
 	if err != nil {
 		return err
 	}
-	if err = tools.Check(settings, tool); err == nil {
+	if err = tool.Check(settings, offered); err == nil {
 		return nil
 	}
 	if d.IdleExit > 0 {
@@ -105,20 +105,20 @@ type httpCaller struct {
 	id     string
 }
 
-func (c httpCaller) Call(ctx context.Context, call tools.Call, progress func(string)) tools.Result {
+func (c httpCaller) Call(ctx context.Context, call tool.Call, progress func(string)) tool.Result {
 	leave, ok := c.daemon.admit()
 	if !ok {
-		return tools.Errorf("%.60s was not run, because tabhand is stopping. Call again in a moment.", call.Tool)
+		return tool.Errorf("%.60s was not run, because tabhand is stopping. Call again in a moment.", call.Tool)
 	}
 	defer leave()
 	settings, err := c.daemon.httpSettings()
 	if err != nil {
-		return tools.Errorf("%v.", err)
+		return tool.Errorf("%v.", err)
 	}
 	if c.daemon.IdleExit > 0 {
 		call.Env = loginEnv()
 	}
-	return c.daemon.call(ctx, api.Request{Call: call, ID: uuid.NewString(), ClientID: c.id, Settings: settings}, progress)
+	return c.daemon.call(ctx, tool.Request{Call: call, ID: uuid.NewString(), ClientID: c.id, Settings: settings}, progress)
 }
 
 // loginEnv is what commands inherit from a daemon that a client started: the rest is that client's own.

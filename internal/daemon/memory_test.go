@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 func TestBulkAThousandStepsKeepTheGoalAndAnEarlyFigure(t *testing.T) {
@@ -31,7 +31,7 @@ func TestBulkAThousandStepsKeepTheGoalAndAnEarlyFigure(t *testing.T) {
 	})
 	s := newScene(t, server.Model(), 0)
 	s.connect()
-	pending := s.start(tools.ExecuteTask, args{"task": goal, "guidance": guidance, "max_steps": steps, "max_node_size": 8, "wait_seconds": 0})
+	pending := s.start(tool.ExecuteTask, args{"task": goal, "guidance": guidance, "max_steps": steps, "max_node_size": 8, "wait_seconds": 0})
 	id := s.want(pending).Task.ID
 	s.must(s.hub.ShowPages(s.ctx, func(visit int) []protocol.Node {
 		var nodes []protocol.Node
@@ -73,12 +73,12 @@ func TestReloadingOnePageIsACircleAndResumeGoesOn(t *testing.T) {
 	})
 	s := newScene(t, server.Model(), 0)
 	s.connect()
-	pending := s.start(tools.ExecuteTask, args{"task": "buy", "max_node_size": 4})
+	pending := s.start(tool.ExecuteTask, args{"task": "buy", "max_node_size": 4})
 	s.must(s.hub.ShowPages(s.ctx, func(visit int) []protocol.Node {
 		return []protocol.Node{{Key: "1", Ref: fmt.Sprint("e", visit), Role: "button", Name: "Sold out"}}
 	}))
 	stopped := s.want(pending, "Task stopped.", "round in circles", "Summary of steps 1-", "resume_task")
-	s.want(s.start(tools.ResumeTask, args{"task_id": stopped.Task.ID, "message": "give up"}), "Task failed.", "Sold out")
+	s.want(s.start(tool.ResumeTask, args{"task_id": stopped.Task.ID, "message": "give up"}), "Task failed.", "Sold out")
 }
 
 func TestTheTimeBudgetStandsStillForAQuestion(t *testing.T) {
@@ -91,14 +91,14 @@ func TestTheTimeBudgetStandsStillForAQuestion(t *testing.T) {
 	})
 	s := newScene(t, server.Model(), 0)
 	start := time.Now()
-	asked := s.want(s.start(tools.ExecuteTask, args{"task": "sign in", "max_seconds": budget.Seconds()}))
+	asked := s.want(s.start(tool.ExecuteTask, args{"task": "sign in", "max_seconds": budget.Seconds()}))
 	used := time.Since(start)
 	if asked.Task.State != protocol.Waiting || used > budget/2 {
 		t.Skip("the machine is too busy to reach the question well within the budget")
 	}
 	time.Sleep(budget) // The person takes longer than the whole budget.
 	answered := time.Now()
-	s.want(s.start(tools.ResumeTask, args{"task_id": asked.Task.ID, "message": "4711"}), "Task stopped.", "max_seconds (1)", "4711")
+	s.want(s.start(tool.ResumeTask, args{"task_id": asked.Task.ID, "message": "4711"}), "Task stopped.", "max_seconds (1)", "4711")
 	if after := time.Since(answered); after < budget/4 {
 		t.Fatalf("it stopped %s after the answer", after)
 	}

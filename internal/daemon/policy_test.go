@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/client"
 	"github.com/tabhand/tabhand/internal/config"
+	"github.com/tabhand/tabhand/internal/daemon/client"
 )
 
 func TestTheDaemonGoesByEachClientsTools(t *testing.T) {

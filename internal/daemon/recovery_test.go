@@ -5,7 +5,7 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 func payment() args {
@@ -54,7 +54,7 @@ func TestAListGoesOnOnceItsHubHasToldOfTheStepInDoubt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t, config.Model{}, 0)
 			s.connect()
-			pending := s.start(tools.ExecuteTask, payment())
+			pending := s.start(tool.ExecuteTask, payment())
 			first := s.takeOrder()
 			s.perform(first, 2)
 			s.intend(first, 2, protocol.Subject{Role: "button", Name: "Pay"})
@@ -70,7 +70,7 @@ func TestAListGoesOnOnceItsHubHasToldOfTheStepInDoubt(t *testing.T) {
 func TestAListFillsInALostFormAgainOnlyWhenResumed(t *testing.T) {
 	s := newScene(t, config.Model{}, 0)
 	s.connect()
-	pending := s.start(tools.ExecuteTask, payment())
+	pending := s.start(tool.ExecuteTask, payment())
 	first := s.takeOrder()
 	s.perform(first, 2)
 	s.replaceHub()
@@ -82,7 +82,7 @@ func TestAListFillsInALostFormAgainOnlyWhenResumed(t *testing.T) {
 	s.report(look)
 	s.want(pending, "Task waiting.", "page was lost", "goes back to step 1")
 
-	pending = s.start(tools.ResumeTask, args{"task_id": first.TaskID})
+	pending = s.start(tool.ResumeTask, args{"task_id": first.TaskID})
 	s.finish(expect[protocol.Order](s), 4)
 	s.want(pending, "Task completed.")
 }
@@ -90,7 +90,7 @@ func TestAListFillsInALostFormAgainOnlyWhenResumed(t *testing.T) {
 func TestATaskThatKeepsLosingItsHubStops(t *testing.T) {
 	s := newScene(t, config.Model{}, 0)
 	s.connect()
-	pending := s.start(tools.ExecuteTask, payment())
+	pending := s.start(tool.ExecuteTask, payment())
 	for range 6 {
 		s.takeOrder()
 		s.replaceHub()

@@ -5,8 +5,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/tabhand/tabhand/internal/api"
-	"github.com/tabhand/tabhand/internal/version"
+	"github.com/tabhand/tabhand/internal/config/version"
+	"github.com/tabhand/tabhand/internal/daemon/api"
 )
 
 // admit keeps the daemon from retiring until leave is called. It refuses once the daemon is stopping.

@@ -13,12 +13,12 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/api"
-	"github.com/tabhand/tabhand/internal/logging"
-	"github.com/tabhand/tabhand/internal/mcpserver"
-	"github.com/tabhand/tabhand/internal/toolbox"
-	"github.com/tabhand/tabhand/internal/tools"
-	"github.com/tabhand/tabhand/internal/version"
+	"github.com/tabhand/tabhand/internal/config/logging"
+	"github.com/tabhand/tabhand/internal/config/version"
+	"github.com/tabhand/tabhand/internal/daemon/api"
+	mcpserver "github.com/tabhand/tabhand/internal/mcp/server"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/toolbox"
 )
 
 // maxCallBytes is above the largest message that MCP over stdio carries.
@@ -131,7 +131,7 @@ func readJSON(w http.ResponseWriter, r *http.Request, into any) bool {
 }
 
 func (d *daemon) serveCall(w http.ResponseWriter, r *http.Request) {
-	var request api.Request
+	var request tool.Request
 	if !readJSON(w, r, &request) {
 		return
 	}
@@ -143,30 +143,30 @@ func (d *daemon) serveCall(w http.ResponseWriter, r *http.Request) {
 }
 
 // call runs any tool that the request's settings allow.
-func (d *daemon) call(ctx context.Context, request api.Request, progress func(string)) tools.Result {
+func (d *daemon) call(ctx context.Context, request tool.Request, progress func(string)) tool.Result {
 	began := time.Now()
-	result := tools.Guard(d.log, logging.Path(d.Config.Home, logging.Daemon), func() tools.Result {
+	result := tool.Guard(d.log, logging.Path(d.Config.Home, logging.Daemon), func() tool.Result {
 		if err := d.servers.CheckVia(request.Via); err != nil {
-			return tools.Errorf("%.60s was not run: %v", request.Tool, err)
+			return tool.Errorf("%.60s was not run: %v", request.Tool, err)
 		}
 		request.Settings.Via = request.Via
-		tool, known := tools.Named(request.Tool)
+		offered, known := tool.Named(request.Tool)
 		if !known {
 			return d.callServers(ctx, request, progress)
 		}
-		err := tools.Check(request.Settings, tool)
-		if err == nil || request.Own && tool.Set == tools.TaskSet {
-			request.Args, err = tool.Arguments(request.Args)
+		err := tool.Check(request.Settings, offered)
+		if err == nil || request.Own && offered.Set == tool.TaskSet {
+			request.Args, err = offered.Arguments(request.Args)
 		}
 		switch {
 		case err != nil:
-			return tools.Errorf("%v", err)
-		case toolbox.Serves(tool):
-			return d.tasks.CallTool(ctx, request, tool, progress)
+			return tool.Errorf("%v", err)
+		case toolbox.Serves(offered):
+			return d.tasks.CallTool(ctx, request, offered, progress)
 		}
 		return d.tasks.Call(ctx, request, progress)
 	})
-	tools.LogCall(d.log, request.Call, began, result)
+	tool.LogCall(d.log, request.Call, began, result)
 	return result
 }
 

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/broker/brokertest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/mcp/broker/brokertest"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 func (s *scene) until(holds func() bool) {
@@ -62,9 +62,9 @@ func TestAChildsAsksReachItsParentsCaller(t *testing.T) {
 	e := newErrand(t, inTurn(modeltest.Call("ask_user", args{"question": "Which order?"}), placeOrder(),
 		modeltest.Call("cancel_order", args{"order": "1"}), modeltest.Call("cancel_order", args{"order": "2"})))
 	e.asking()
-	asked := e.want(e.start(tools.ExecuteTask, args{"task": "lunch"}), "Task waiting.", "Which order?")
+	asked := e.want(e.start(tool.ExecuteTask, args{"task": "lunch"}), "Task waiting.", "Which order?")
 	id := asked.Task.ID
-	first := e.want(e.start(tools.ResumeTask, args{"task_id": id, "message": "the first"}), "needs approval", "food/cancel_order")
+	first := e.want(e.start(tool.ResumeTask, args{"task_id": id, "message": "the first"}), "needs approval", "food/cancel_order")
 	wantCalls(t, e.food, "place_order")
 	e.decide(first, protocol.AllowOnce)
 	e.decide(e.want(e.poll(id), "needs approval", `"2"`), protocol.Deny)
@@ -86,7 +86,7 @@ func TestAParentRejoinsItsChild(t *testing.T) {
 			return next
 		},
 		"after a stop": func(e errand, id string) *scene {
-			e.want(e.start(tools.StopTask, args{"task_id": id}), "Task stopped.")
+			e.want(e.start(tool.StopTask, args{"task_id": id}), "Task stopped.")
 			if child := e.child(); child.State != protocol.Stopped {
 				e.Fatalf("the child is %s", child.State)
 			}
@@ -101,10 +101,10 @@ func TestAParentRejoinsItsChild(t *testing.T) {
 				}
 				return inTurn(placeOrder())(turn)
 			})
-			id := e.want(e.start(tools.ExecuteTask, args{"task": "lunch", "wait_seconds": 0})).Task.ID
+			id := e.want(e.start(tool.ExecuteTask, args{"task": "lunch", "wait_seconds": 0})).Task.ID
 			e.until(hung.Load)
 			s := interrupt(e, id)
-			done := s.want(s.start(tools.ResumeTask, args{"task_id": id}), "Task completed.", "Beef noodles")
+			done := s.want(s.start(tool.ResumeTask, args{"task_id": id}), "Task completed.", "Beef noodles")
 			wantCalls(t, e.food, "place_order")
 			steps := s.wish(protocol.Request{Wish: protocol.WishTimeline, TaskID: id}).Steps
 			if s.child().State != protocol.Completed || len(steps) != 1 || steps[0].Status != protocol.StepDone {
@@ -124,7 +124,7 @@ func TestAPauseAndAMessageReachTheChild(t *testing.T) {
 		<-release
 		return placeOrder()
 	})
-	id := e.want(e.start(tools.ExecuteTask, args{"task": "lunch", "wait_seconds": 0})).Task.ID
+	id := e.want(e.start(tool.ExecuteTask, args{"task": "lunch", "wait_seconds": 0})).Task.ID
 	<-thinking
 	e.wish(protocol.Request{Wish: protocol.WishPause, TaskID: id})
 	close(release)
@@ -140,14 +140,14 @@ func TestAChildKeepsToItsParentsLimits(t *testing.T) {
 		return modeltest.Call("search_dishes", args{"max_price": turn.Number})
 	})
 	const budget = 12_000
-	stopped := e.want(e.start(tools.ExecuteTask, args{"task": "lunch", "max_tokens": budget}), "Task stopped.", "max_tokens")
+	stopped := e.want(e.start(tool.ExecuteTask, args{"task": "lunch", "max_tokens": budget}), "Task stopped.", "max_tokens")
 	if used := stopped.Task.Tokens; used > budget*3/2 || e.child().State != protocol.Stopped {
 		t.Errorf("the task used %d tokens, and its child is %s", used, e.child().State)
 	}
 
-	e.want(e.start(tools.ExecuteTask, args{"task": "lunch", "sites": []string{"example.com"}}), `There is no tool "agent_food"`)
+	e.want(e.start(tool.ExecuteTask, args{"task": "lunch", "sites": []string{"example.com"}}), `There is no tool "agent_food"`)
 	turns := e.model.Turns()
-	if last := turns[len(turns)-1]; slices.Contains(last.Tools, tools.CallTool) || !strings.Contains(last.System, "closed to this task") {
+	if last := turns[len(turns)-1]; slices.Contains(last.Tools, tool.CallTool) || !strings.Contains(last.System, "closed to this task") {
 		t.Errorf("a task with sites has %v and the role:\n%s", last.Tools, last.System)
 	}
 }
@@ -160,7 +160,7 @@ func TestTheModelCallsAServersToolsItself(t *testing.T) {
 	entry := food.HTTP(t, "food")
 	entry.Mode = config.ServerTools
 	s.serve(entry)
-	s.want(s.start(tools.FindTools, args{"query": "order"}), "food_place_order")
-	s.want(s.start(tools.ExecuteTask, args{"task": "lunch"}), "Task completed.")
+	s.want(s.start(tool.FindTools, args{"query": "order"}), "food_place_order")
+	s.want(s.start(tool.ExecuteTask, args{"task": "lunch"}), "Task completed.")
 	wantCalls(t, food, "search_dishes", "place_order")
 }

@@ -10,11 +10,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tabhand/tabhand/bridge/hubtest"
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/client"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/hubtest"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/daemon/client"
+	"github.com/tabhand/tabhand/internal/tool"
 	"github.com/tabhand/tabhand/internal/wait"
 )
 
@@ -102,32 +102,32 @@ func (s *scene) connect(tasks ...string) {
 	}
 }
 
-func (s *scene) start(tool string, args map[string]any) <-chan tools.Result {
-	return s.callThrough(s.client, tool, args)
+func (s *scene) start(toolName string, args map[string]any) <-chan tool.Result {
+	return s.callThrough(s.client, toolName, args)
 }
 
 // callAs is start for a client with other settings.
-func (s *scene) callAs(settings config.Config, tool string, args map[string]any) <-chan tools.Result {
+func (s *scene) callAs(settings config.Config, toolName string, args map[string]any) <-chan tool.Result {
 	other := client.New(settings)
 	s.Cleanup(other.Close)
-	return s.callThrough(other, tool, args)
+	return s.callThrough(other, toolName, args)
 }
 
-func (s *scene) callThrough(caller *client.Client, tool string, args map[string]any) <-chan tools.Result {
-	if tool == tools.ExecuteTask || tool == tools.ResumeTask {
+func (s *scene) callThrough(caller *client.Client, toolName string, args map[string]any) <-chan tool.Result {
+	if toolName == tool.ExecuteTask || toolName == tool.ResumeTask {
 		given := args
 		args = map[string]any{"wait_seconds": patience.Seconds()} // Or a slow machine gets "Task running."
 		maps.Copy(args, given)
 	}
 	encoded, _ := json.Marshal(args)
-	result := make(chan tools.Result, 1)
+	result := make(chan tool.Result, 1)
 	go func() {
-		result <- caller.Call(s.ctx, tools.Call{Client: "test", Tool: tool, Args: encoded}, func(string) {})
+		result <- caller.Call(s.ctx, tool.Call{Client: "test", Tool: toolName, Args: encoded}, func(string) {})
 	}()
 	return result
 }
 
-func (s *scene) want(pending <-chan tools.Result, parts ...string) tools.Result {
+func (s *scene) want(pending <-chan tool.Result, parts ...string) tool.Result {
 	s.Helper()
 	result := <-pending
 	for _, part := range parts {

@@ -10,10 +10,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/broker/brokertest"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/mcp/broker/brokertest"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 func TestADestructiveToolWaitsByWhateverNameItIsCalled(t *testing.T) {
@@ -29,12 +29,12 @@ func TestADestructiveToolWaitsByWhateverNameItIsCalled(t *testing.T) {
 		args args
 	}{
 		{"food_cancel_order", order},
-		{tools.CallTool, args{"name": "food_cancel_order", "arguments": order}},
-		{tools.CallTool, args{"name": "cancel_order", "arguments": order}},
+		{tool.CallTool, args{"name": "food_cancel_order", "arguments": order}},
+		{tool.CallTool, args{"name": "cancel_order", "arguments": order}},
 	} {
 		before := food.Calls()
 		denied := s.want(s.start(way.tool, way.args), "needs approval", "food/cancel_order")
-		s.want(s.start(tools.ResumeTask, args{"task_id": denied.Task.ID, "message": "approved", "wait_seconds": 0}))
+		s.want(s.start(tool.ResumeTask, args{"task_id": denied.Task.ID, "message": "approved", "wait_seconds": 0}))
 		s.decide(denied, protocol.Deny)
 		s.want(s.poll(denied.Task.ID), "Task failed.", "did not allow it")
 		allowed := s.want(s.start(way.tool, way.args), "needs approval")
@@ -65,8 +65,8 @@ func TestIncludeToolsLeavesOnlyTheToolsThatItNames(t *testing.T) {
 	entry := food.HTTP(t, "food")
 	entry.Include = []string{"search_dishes"}
 	s.serve(entry)
-	s.want(s.start(tools.CallTool, args{"name": "food_search_dishes"}), "Dumplings")
-	if result := <-s.start(tools.CallTool, args{"name": "food_place_order"}); !result.IsError {
+	s.want(s.start(tool.CallTool, args{"name": "food_search_dishes"}), "Dumplings")
+	if result := <-s.start(tool.CallTool, args{"name": "food_place_order"}); !result.IsError {
 		t.Errorf("a tool that is left out gave %q", result.Text)
 	}
 	s.want(s.start("agent_food", args{"task": "look"}), "Task completed.")
@@ -84,13 +84,13 @@ func TestAToolIsCalledAndDeniedByEitherName(t *testing.T) {
 		git.Add(&mcp.Tool{Name: name}, brokertest.Says("Ran."))
 	}
 	s.serve(git.HTTP(t, "git"))
-	s.want(s.start(tools.CallTool, args{"name": "git_status"}), "Ran.")
+	s.want(s.start(tool.CallTool, args{"name": "git_status"}), "Ran.")
 
 	strict := s.config
 	strict.Settings.Servers = []string{"git"}
-	strict.Settings.Tools = []string{"tasks", "servers", "-git_commit", "-" + tools.PassedNames("git", []string{long}, nil)[0]}
+	strict.Settings.Tools = []string{"tasks", "servers", "-git_commit", "-" + tool.PassedNames("git", []string{long}, nil)[0]}
 	for _, name := range []string{"git_commit", "git_git_commit", long} {
-		s.want(s.callAs(strict, tools.CallTool, args{"name": name}), "was not run", "deny")
+		s.want(s.callAs(strict, tool.CallTool, args{"name": name}), "was not run", "deny")
 	}
 	s.want(s.callAs(strict, "agent_git", args{"task": "look"}))
 	if offered := model.Turns()[0].Tools; len(offered) != 6 || !slices.Contains(offered, "git_status") {
@@ -103,7 +103,7 @@ func TestARunningAgentLosesAServerThatIsRemoved(t *testing.T) {
 	e := newErrand(t, inTurn(modeltest.Call("ask_user", args{"question": "Now?"}), placeOrder()))
 	asked := e.want(e.start("agent_food", args{"task": "lunch"}), "Now?")
 	e.serve()
-	e.want(e.start(tools.ResumeTask, args{"task_id": asked.Task.ID, "message": "yes"}), `no server "food"`)
+	e.want(e.start(tool.ResumeTask, args{"task_id": asked.Task.ID, "message": "yes"}), `no server "food"`)
 	wantCalls(t, e.food)
 }
 
@@ -132,9 +132,9 @@ func TestACallOfUnknownOutcomeIsNotRepeatedByARelative(t *testing.T) {
 		return brokertest.Text("Sent.")
 	})
 	s.serve(bank.HTTP(t, "bank"))
-	asked := s.want(s.start(tools.ExecuteTask, args{"task": "pay"}), "Again?")
+	asked := s.want(s.start(tool.ExecuteTask, args{"task": "pay"}), "Again?")
 	wantCalls(t, bank, "pay")
-	s.want(s.start(tools.ResumeTask, args{"task_id": asked.Task.ID, "message": "yes"}), "Task completed.", "Sent.")
+	s.want(s.start(tool.ResumeTask, args{"task_id": asked.Task.ID, "message": "yes"}), "Task completed.", "Sent.")
 	wantCalls(t, bank, "pay", "pay")
 	turns := slices.DeleteFunc(slices.Clone(model.Turns()), isAgents)
 	for i, want := range []string{"Paid.\nStep 1 (Use bank/pay", "another part of this errand", "another part of this errand"} {

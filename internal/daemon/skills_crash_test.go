@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/client"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/daemon/client"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 const password = "correct-horse"
@@ -77,14 +77,14 @@ func TestACutOffReplayIsJoinedWhateverBecameOfItsSkill(t *testing.T) {
 	first := newScene(t, config.Model{}, time.Hour)
 	first.writeSkill("pay", "", "- {do: click, target: Pay}\n")
 	first.connect()
-	first.start(tools.ExecuteTask, args{"skill": "pay"})
+	first.start(tool.ExecuteTask, args{"skill": "pay"})
 	order := first.takeOrder()
 	first.intend(order, 0, protocol.Subject{Role: "button", Name: "Pay"})
 	for _, steps := range []string{"- {do: click, target: Pay now}\n", "- {do: clik}\n"} {
 		s := first.afterCrash()
 		s.writeSkill("pay", "", steps)
 		s.connect()
-		s.want(s.start(tools.ExecuteTask, args{"skill": "pay", "wait_seconds": 0}), "joined its task", order.TaskID)
+		s.want(s.start(tool.ExecuteTask, args{"skill": "pay", "wait_seconds": 0}), "joined its task", order.TaskID)
 	}
 }
 
@@ -94,7 +94,7 @@ func TestAStepThatFailedOnceSentIsNotResumed(t *testing.T) {
 			s := newScene(t, config.Model{}, time.Hour)
 			s.writeSkill("pay", "", "- {do: click, target: Pay}\n")
 			s.connect()
-			pending := s.start(tools.ExecuteTask, call)
+			pending := s.start(tool.ExecuteTask, call)
 			order := s.takeOrder()
 			s.intend(order, 0, protocol.Subject{Role: "button", Name: "Pay"})
 			s.conclude(order, 0, protocol.Outcome{Sent: true, Barred: true, Note: "clicked, but the page that it led to was blocked"})
@@ -102,7 +102,7 @@ func TestAStepThatFailedOnceSentIsNotResumed(t *testing.T) {
 			s.release()
 			s.want(pending, "Task failed.")
 
-			pending = s.start(tools.ResumeTask, args{"task_id": order.TaskID, "message": "not Bob"})
+			pending = s.start(tool.ResumeTask, args{"task_id": order.TaskID, "message": "not Bob"})
 			s.send(protocol.Next{TaskID: expect[protocol.Execute](s).TaskID})
 			s.release()
 			s.want(pending, "Task failed.", "neither repeats it", "without a model")
@@ -113,14 +113,14 @@ func TestAStepThatFailedOnceSentIsNotResumed(t *testing.T) {
 func TestASentClickThatFailedStaysInTheSkill(t *testing.T) {
 	s := newScene(t, config.Model{}, time.Hour)
 	s.connect()
-	s.want(s.start(tools.ExecuteTask, args{"task": "pay", "save_as": "pay"}), "Task waiting.")
+	s.want(s.start(tool.ExecuteTask, args{"task": "pay", "save_as": "pay"}), "Task waiting.")
 	pending := s.start("browser_click", args{"target": "Pay"})
 	order := s.takeOrder()
 	s.intend(order, 0, protocol.Subject{Role: "button", Name: "Pay"})
 	s.conclude(order, 0, protocol.Outcome{Sent: true, Barred: true})
 	s.report(order)
 	<-pending
-	pending = s.start(tools.FinishTask, args{"success": true, "summary": "Paid"})
+	pending = s.start(tool.FinishTask, args{"success": true, "summary": "Paid"})
 	s.release()
 	s.want(pending, "Saved as the skill pay", `click "Pay") was sent but not seen to succeed`)
 }
@@ -134,11 +134,11 @@ func TestAFollowUpLeavesTheSavedSkillAlone(t *testing.T) {
 	})
 	s := newScene(t, model.Model(), time.Hour)
 	s.connect()
-	pending := s.start(tools.ExecuteTask, args{"task": "publish", "save_as": "post", "params": args{"key": password}})
+	pending := s.start(tool.ExecuteTask, args{"task": "publish", "save_as": "post", "params": args{"key": password}})
 	s.must(s.hub.ShowPages(s.ctx, noNodes))
 	id := s.want(pending, "Saved as").Task.ID
 	s.wantNoStoredPassword()
-	pending = s.start(tools.ResumeTask, args{"task_id": id, "message": "now delete it"})
+	pending = s.start(tool.ResumeTask, args{"task_id": id, "message": "now delete it"})
 	s.must(s.hub.ShowPages(s.ctx, noNodes))
 	s.want(pending, "Task completed.")
 	if text := s.skillText("post"); !strings.Contains(text, "/publish") || strings.Contains(text, "/delete") {
@@ -159,14 +159,14 @@ func TestACorrectionOutlastsAStopAndACrash(t *testing.T) {
 	})
 	defer release()
 	s := newScene(t, model.Model(), time.Hour)
-	id := (<-s.start(tools.ExecuteTask, args{"task": "pay", "wait_seconds": 0})).Task.ID
+	id := (<-s.start(tool.ExecuteTask, args{"task": "pay", "wait_seconds": 0})).Task.ID
 	<-asked
-	<-s.start(tools.ResumeTask, args{"task_id": id, "message": "not Bob", "wait_seconds": 0})
+	<-s.start(tool.ResumeTask, args{"task_id": id, "message": "not Bob", "wait_seconds": 0})
 	next := s.afterCrash()
-	s.want(s.start(tools.StopTask, args{"task_id": id}), "Task stopped.")
+	s.want(s.start(tool.StopTask, args{"task_id": id}), "Task stopped.")
 	release()
 	for _, s := range []*scene{s, next} {
-		if result := s.want(s.start(tools.ResumeTask, args{"task_id": id}), "Task completed."); strings.Contains(result.Text, "before anyone read") {
+		if result := s.want(s.start(tool.ResumeTask, args{"task_id": id}), "Task completed."); strings.Contains(result.Text, "before anyone read") {
 			t.Errorf("the correction was still pending:\n%s", result.Text)
 		}
 	}
@@ -176,7 +176,7 @@ func TestACorrectionOutlastsAStopAndACrash(t *testing.T) {
 func TestASkillSavedAfterACrashHasItsChecksAndNoPassword(t *testing.T) {
 	first := newScene(t, config.Model{}, time.Hour)
 	first.connect()
-	id := (<-first.start(tools.ExecuteTask, args{"task": "Sign in with " + password, "save_as": "in"})).Task.ID
+	id := (<-first.start(tool.ExecuteTask, args{"task": "Sign in with " + password, "save_as": "in"})).Task.ID
 	first.start("browser_act", args{"steps": []args{{"do": "click", "target": "e1"}, {"do": "type", "target": "e2", "text": password}}})
 	order := first.takeOrder()
 	first.intend(order, 0, protocol.Subject{Role: "button", Name: "Open"})
@@ -186,7 +186,7 @@ func TestASkillSavedAfterACrashHasItsChecksAndNoPassword(t *testing.T) {
 	first.intend(order, 1, passwordField())
 
 	s := first.afterCrash()
-	s.want(s.start(tools.FinishTask, args{"task_id": id, "success": true, "summary": "In"}), "Saved as the skill in")
+	s.want(s.start(tool.FinishTask, args{"task_id": id, "success": true, "summary": "In"}), "Saved as the skill in")
 	if text := s.skillText("in"); strings.Contains(text, password) || !strings.Contains(text, "in: Staff") || !strings.Contains(text, "/door") {
 		t.Errorf("the skill is:\n%s", text)
 	}
@@ -201,7 +201,7 @@ func TestACompletedReplayLeavesNoPassword(t *testing.T) {
 	s := newScene(t, config.Model{}, time.Hour)
 	s.writeSkill("in", "", "- {do: type, target: Key, text: '{{key}}'}\n- {do: manual, text: go on}\nparams: [key]\n")
 	s.connect()
-	pending := s.start(tools.ExecuteTask, args{"skill": "in", "params": args{"key": password}})
+	pending := s.start(tool.ExecuteTask, args{"skill": "in", "params": args{"key": password}})
 	order := s.takeOrder()
 	s.intend(order, 0, passwordField())
 	s.succeedFirst(order)
@@ -210,7 +210,7 @@ func TestACompletedReplayLeavesNoPassword(t *testing.T) {
 	if result := s.want(pending, "Task waiting.", "go on"); strings.Contains(result.Text, password) {
 		t.Errorf("the hand-over tells a password that no step needs:\n%s", result.Text)
 	}
-	pending = s.start(tools.FinishTask, args{"success": true, "summary": "In"})
+	pending = s.start(tool.FinishTask, args{"success": true, "summary": "In"})
 	s.release()
 	s.want(pending, "Task completed.")
 	s.wantNoStoredPassword()
@@ -229,7 +229,7 @@ func TestARecoveredReplayIsHandedToItsModel(t *testing.T) {
 	first.config.Settings.LogModel, first.config.Settings.Browser.Path = true, idleBrowser
 	first.writeSkill("in", "", "- {do: manual, text: go on}\n- {do: type, target: Password, text: '{{key}}'}\nparams: [key]\n")
 	first.connect()
-	first.callAs(first.config, tools.ExecuteTask, args{"skill": "in", "params": args{"key": password}})
+	first.callAs(first.config, tool.ExecuteTask, args{"skill": "in", "params": args{"key": password}})
 	id := first.takeOrder().TaskID
 
 	s := first.afterCrash()
@@ -237,8 +237,8 @@ func TestARecoveredReplayIsHandedToItsModel(t *testing.T) {
 	s.report(s.takeOrder())
 	keyless := s.config
 	keyless.Settings.Model = config.Model{}
-	s.want(s.callAs(keyless, tools.GetStatus, args{"task_id": id, "wait_seconds": 300}), "Task waiting.", "its model's key was lost")
-	pending := s.start(tools.GetStatus, args{"task_id": id, "wait_seconds": 300})
+	s.want(s.callAs(keyless, tool.GetStatus, args{"task_id": id, "wait_seconds": 300}), "Task waiting.", "its model's key was lost")
+	pending := s.start(tool.GetStatus, args{"task_id": id, "wait_seconds": 300})
 	s.release()
 	s.want(pending, "Task completed.", "The model took over")
 	log, err := os.ReadFile(s.config.Home.ModelLog(id))

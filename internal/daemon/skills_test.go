@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 func (s *scene) writeSkill(name, body, steps string) {
@@ -25,17 +25,17 @@ func (s *scene) writeSkill(name, body, steps string) {
 func TestBadSkillCallsStartNoTask(t *testing.T) {
 	s := newScene(t, config.Model{}, time.Hour)
 	s.writeSkill("late-slip", "", "- {do: click, target: Pay}\n- {do: clik, target: Done}\n")
-	s.want(s.start(tools.ExecuteTask, args{"skill": "late-slip"}), "steps.yaml: line 4", `"click"`)
-	s.want(s.start(tools.ExecuteTask, args{"skill": "../late-slip"}), "is not a skill's name")
-	s.want(s.start(tools.ExecuteTask, args{"task": "x", "save_as": "../my-skill"}), `"save_as"`, "lower-case")
-	s.want(s.start(tools.ExecuteTask, args{"task": "x", "save_as": "ok", "params": args{"a": "1", "b": "1"}}), "the same value")
-	s.want(s.start(tools.GetStatus, args{}), `"tasks":[]`)
+	s.want(s.start(tool.ExecuteTask, args{"skill": "late-slip"}), "steps.yaml: line 4", `"click"`)
+	s.want(s.start(tool.ExecuteTask, args{"skill": "../late-slip"}), "is not a skill's name")
+	s.want(s.start(tool.ExecuteTask, args{"task": "x", "save_as": "../my-skill"}), `"save_as"`, "lower-case")
+	s.want(s.start(tool.ExecuteTask, args{"task": "x", "save_as": "ok", "params": args{"a": "1", "b": "1"}}), "the same value")
+	s.want(s.start(tool.GetStatus, args{}), `"tasks":[]`)
 }
 
 func TestProseReachesTheCaller(t *testing.T) {
 	caller := newScene(t, config.Model{}, time.Hour)
 	caller.writeSkill("tea", "Steep {{leaf}} for three minutes.", "")
-	caller.want(caller.start(tools.ExecuteTask, args{"skill": "tea", "params": args{"leaf": "oolong"}}), "Task waiting.", "Steep oolong for three")
+	caller.want(caller.start(tool.ExecuteTask, args{"skill": "tea", "params": args{"leaf": "oolong"}}), "Task waiting.", "Steep oolong for three")
 }
 
 func TestTheModelReadsASkillWhenItAsks(t *testing.T) {
@@ -50,14 +50,14 @@ func TestTheModelReadsASkillWhenItAsks(t *testing.T) {
 	})
 	s := newScene(t, model.Model(), time.Hour)
 	s.writeSkill("tea", "Steep for three minutes.", "")
-	s.want(s.start(tools.ExecuteTask, args{"task": "Make tea"}), "Task completed.", "Steep for three")
+	s.want(s.start(tool.ExecuteTask, args{"task": "Make tea"}), "Task completed.", "Steep for three")
 }
 
 func TestAnInterruptedReplayRepeatsNoStep(t *testing.T) {
 	s := newScene(t, config.Model{}, time.Hour)
 	s.writeSkill("pay", "", "- {do: click, target: Pay}\n- {do: click, target: Close}\n")
 	s.connect()
-	pending := s.start(tools.ExecuteTask, args{"skill": "pay"})
+	pending := s.start(tool.ExecuteTask, args{"skill": "pay"})
 	order := s.takeOrder()
 	s.intend(order, 0, protocol.Subject{Role: "button", Name: "Pay"})
 	s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Unknown: true, Note: "the tab crashed"})
@@ -65,7 +65,7 @@ func TestAnInterruptedReplayRepeatsNoStep(t *testing.T) {
 	s.report(order)
 	s.want(pending, "Task waiting.", "may have happened")
 
-	pending = s.start(tools.ResumeTask, args{"task_id": order.TaskID})
+	pending = s.start(tool.ResumeTask, args{"task_id": order.TaskID})
 	order = expect[protocol.Order](s)
 	if len(order.Actions) != 1 || order.Actions[0].Step.Target != `exact="Close"` {
 		t.Fatalf("the replay went on with %+v", order.Actions)
@@ -82,7 +82,7 @@ func TestAReplaysReadsAndChecksAreNamedInTheTimeline(t *testing.T) {
 	s := newScene(t, config.Model{}, time.Hour)
 	s.writeSkill("look", "", "- {do: expect}\n- {do: extract}\n")
 	s.connect()
-	pending := s.start(tools.ExecuteTask, args{"skill": "look"})
+	pending := s.start(tool.ExecuteTask, args{"skill": "look"})
 	pass := func(order protocol.Order) {
 		s.intend(order, 0, protocol.Subject{})
 		s.succeedFirst(order)

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/agent/model/modeltest"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/model/modeltest"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 type args = map[string]any
@@ -16,7 +16,7 @@ type args = map[string]any
 func TestAStepOfUnknownOutcomeIsNotSentAgain(t *testing.T) {
 	s := newScene(t, config.Model{}, 0)
 	s.connect()
-	pending := s.start(tools.ExecuteTask, args{"task": "pay", "steps": []args{{"do": "click", "target": "Pay"}, {"do": "click", "target": "Close"}}})
+	pending := s.start(tool.ExecuteTask, args{"task": "pay", "steps": []args{{"do": "click", "target": "Pay"}, {"do": "click", "target": "Close"}}})
 	first := s.takeOrder()
 	if !s.intend(first, 0, protocol.Subject{Role: "button", Name: "Pay"}).Allow {
 		t.Fatal("the step was refused")
@@ -29,7 +29,7 @@ func TestAStepOfUnknownOutcomeIsNotSentAgain(t *testing.T) {
 	s.report(look)
 	s.want(pending, "Task waiting.", `Step 1 of the list (Click button "Pay") may have happened`, "Page: http://127.0.0.1:1/")
 
-	pending = s.start(tools.ResumeTask, args{"task_id": first.TaskID})
+	pending = s.start(tool.ResumeTask, args{"task_id": first.TaskID})
 	second := expect[protocol.Order](s)
 	if len(second.Actions) != 1 || second.Actions[0].Step.Target != "Close" {
 		t.Fatalf("got %+v", second.Actions)
@@ -91,8 +91,8 @@ func TestAQuestionWaitsForItsAnswer(t *testing.T) {
 		return modeltest.Finish(true, turn.Result)
 	})
 	s := newScene(t, server.Model(), 0)
-	asked := s.want(s.start(tools.ExecuteTask, args{"task": "sign in"}), "Task waiting.", "Which code?")
-	s.want(s.start(tools.ResumeTask, args{"task_id": asked.Task.ID, "message": "4711"}), "Task completed.", "4711")
+	asked := s.want(s.start(tool.ExecuteTask, args{"task": "sign in"}), "Task waiting.", "Which code?")
+	s.want(s.start(tool.ResumeTask, args{"task_id": asked.Task.ID, "message": "4711"}), "Task completed.", "4711")
 }
 
 func TestOnlyAnEarnedFinishCompletesATask(t *testing.T) {
@@ -106,12 +106,12 @@ func TestOnlyAnEarnedFinishCompletesATask(t *testing.T) {
 		return modeltest.Say("All done!")
 	})
 	s := newScene(t, server.Model(), 0)
-	stopped := s.want(s.start(tools.ExecuteTask, args{"task": "fly"}), "Task stopped.", "without calling a tool", "All done!")
+	stopped := s.want(s.start(tool.ExecuteTask, args{"task": "fly"}), "Task stopped.", "without calling a tool", "All done!")
 	if skipped := server.Turns()[1].Result; !strings.Contains(skipped, "Not run") {
 		t.Fatalf("finish_task after a failed call gave %q", skipped)
 	}
-	s.want(s.start(tools.ResumeTask, args{"task_id": stopped.Task.ID, "message": "give up"}), "Task failed.", "Cannot fly")
-	s.want(s.start(tools.ExecuteTask, args{"task": "fly", "max_steps": 1}), "Task stopped.", "max_steps (1)")
+	s.want(s.start(tool.ResumeTask, args{"task_id": stopped.Task.ID, "message": "give up"}), "Task failed.", "Cannot fly")
+	s.want(s.start(tool.ExecuteTask, args{"task": "fly", "max_steps": 1}), "Task stopped.", "max_steps (1)")
 }
 
 func TestTheDaemonEndsWhenIdle(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/spelling"
+	"github.com/tabhand/tabhand/internal/text/spelling"
 )
 
 const cssPrefix = "css="

@@ -11,8 +11,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/tabhand/tabhand/internal/atomicfile"
-	"github.com/tabhand/tabhand/internal/spelling"
+	"github.com/tabhand/tabhand/internal/config/atomicfile"
+	"github.com/tabhand/tabhand/internal/text/spelling"
 )
 
 // The files of a skill's folder.

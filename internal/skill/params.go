@@ -12,7 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tabhand/tabhand/internal/plaintext"
+	"github.com/tabhand/tabhand/internal/text/plaintext"
 )
 
 // Params are a skill's values by name.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/plaintext"
+	"github.com/tabhand/tabhand/internal/text/plaintext"
 )
 
 // Event is something that a task did: a step that took effect or may have, or a Read.

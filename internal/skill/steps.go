@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/plaintext"
+	"github.com/tabhand/tabhand/internal/text/plaintext"
 )
 
 const (

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/tabhand/tabhand/internal/api"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // The ways in which a live task's result points to get_status.
@@ -16,13 +15,13 @@ const (
 	pollAfterwards = "; get_status gives its result."
 )
 
-func hasStatus(request api.Request) bool {
-	status, _ := tools.Named(tools.GetStatus)
-	return tools.Check(request.Settings, status) == nil
+func hasStatus(request tool.Request) bool {
+	status, _ := tool.Named(tool.GetStatus)
+	return tool.Check(request.Settings, status) == nil
 }
 
 // advise rewords a live task's result for a client that does not have get_status.
-func advise(request api.Request, result tools.Result) tools.Result {
+func advise(request tool.Request, result tool.Result) tool.Result {
 	if result.Task == nil || result.Task.State.Ended() || hasStatus(request) {
 		return result
 	}
@@ -31,7 +30,7 @@ func advise(request api.Request, result tools.Result) tools.Result {
 		return result
 	}
 	result.Text = reworded
-	if tool, _ := tools.Named(cmp.Or(request.HeldUp, request.Tool)); tool.Set == tools.BrowserSet || tool.Set == tools.DocumentSet {
+	if offered, _ := tool.Named(cmp.Or(request.HeldUp, request.Tool)); offered.Set == tool.BrowserSet || offered.Set == tool.DocumentSet {
 		return withNote(result, "Once it has gone on, its result comes with your next call that uses the browser.")
 	}
 	return withNote(result, "get_status is off for this client, so only the person will see the result, with `tabhand tasks show "+result.Task.ID+"`.")

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/agent"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // ask is something that a task waits to hear. Its fields are guarded by the task's mutex.
@@ -116,22 +116,22 @@ func (t *Task) askPicture(askID string) (*protocol.Image, error) {
 }
 
 func (t *Task) askUserTool() agent.Tool {
-	askUser := agent.Bind(tools.AskUser(), t.askUser)
+	askUser := agent.Bind(tool.AskUser(), t.askUser)
 	askUser.FromPerson = true
 	return askUser
 }
 
-func (t *Task) askUser(ctx context.Context, args json.RawMessage) tools.Result {
+func (t *Task) askUser(ctx context.Context, args json.RawMessage) tool.Result {
 	var asked struct {
 		Question string `json:"question"`
 	}
 	if err := json.Unmarshal(args, &asked); err != nil {
-		return tools.Errorf("%v", err)
+		return tool.Errorf("%v", err)
 	}
 	answer, err := t.ask(ctx, protocol.Ask{Kind: protocol.AskQuestion, Text: asked.Question}, nil)
 	if err != nil {
-		return tools.Errorf("The task was stopped before the person answered.")
+		return tool.Errorf("The task was stopped before the person answered.")
 	}
 	t.noteAnswer()
-	return tools.Result{Text: "The person answered: " + answer}
+	return tool.Result{Text: "The person answered: " + answer}
 }

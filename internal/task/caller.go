@@ -10,17 +10,17 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/agent"
-	"github.com/tabhand/tabhand/internal/browse"
-	"github.com/tabhand/tabhand/internal/store"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
 // browserTool runs a browser tool for the MCP caller. The work outlives the wait, and a result that
 // comes too late is given with the next one.
-func (m *Manager) browserTool(ctx context.Context, c call) (tools.Result, error) {
+func (m *Manager) browserTool(ctx context.Context, c call) (tool.Result, error) {
 	t, err := m.callersTask(c, true)
 	if err != nil {
-		return tools.Result{}, err
+		return tool.Result{}, err
 	}
 	if record, _ := t.snapshot(); awaitsPerson(record) {
 		result := withNote(t.tell(record), "This "+c.Tool+" was not run.")
@@ -28,11 +28,11 @@ func (m *Manager) browserTool(ctx context.Context, c call) (tools.Result, error)
 		return result, nil
 	}
 	if said := t.takeCorrections(); len(said) > 0 {
-		return tools.Errorf("Not run, so that you can read this first.\n%s", strings.Join(said, "\n")), nil
+		return tool.Errorf("Not run, so that you can read this first.\n%s", strings.Join(said, "\n")), nil
 	}
 	lines, unwatch := t.watch()
 	defer unwatch()
-	results := make(chan tools.Result)
+	results := make(chan tool.Result)
 	listening, leave := context.WithCancel(ctx)
 	defer leave()
 	m.spawn(t, func() { t.serve(listening, c, results) })
@@ -60,15 +60,15 @@ func (m *Manager) browserTool(ctx context.Context, c call) (tools.Result, error)
 		case <-t.ctx.Done():
 			return m.cutShort(ctx, c, t)
 		case <-ctx.Done():
-			return tools.Result{}, ctx.Err()
+			return tool.Result{}, ctx.Err()
 		}
 	}
 }
 
 // tellHeldUp answers for a browser tool that has had to wait for the person: with its own result, once that is in.
-func (t *Task) tellHeldUp(record store.Task, tool string) tools.Result {
+func (t *Task) tellHeldUp(record store.Task, toolName string) tool.Result {
 	if awaitsPerson(record) {
-		return withNote(t.tell(record), "Do not send this "+tool+" again: it goes on by itself"+pollHeldUp)
+		return withNote(t.tell(record), "Do not send this "+toolName+" again: it goes on by itself"+pollHeldUp)
 	}
 	if own, alone := t.takeOnlyUnheard(); alone {
 		return own
@@ -77,9 +77,9 @@ func (t *Task) tellHeldUp(record store.Task, tool string) tools.Result {
 }
 
 // serve runs a caller's browser tool, and sends its result if the caller is still listening.
-func (t *Task) serve(listening context.Context, c call, results chan<- tools.Result) {
-	t.browse(t.ctx, func(view *browse.View) tools.Result {
-		result := tools.Errorf("Not run, because it was still queued behind another call.")
+func (t *Task) serve(listening context.Context, c call, results chan<- tool.Result) {
+	t.browse(t.ctx, func(view *browser.View) tool.Result {
+		result := tool.Errorf("Not run, because it was still queued behind another call.")
 		if listening.Err() == nil {
 			t.setIdle(false)
 			if c.work != nil {
@@ -104,9 +104,9 @@ func (t *Task) serve(listening context.Context, c call, results chan<- tools.Res
 }
 
 // cutShort answers a browser tool whose task was ended under it.
-func (m *Manager) cutShort(ctx context.Context, c call, t *Task) (tools.Result, error) {
+func (m *Manager) cutShort(ctx context.Context, c call, t *Task) (tool.Result, error) {
 	if cause := context.Cause(t.ctx); !errors.Is(cause, errEnded) {
-		return tools.Result{}, fmt.Errorf("%w during this call, which may have taken effect in part; look at the page before repeating it", cause)
+		return tool.Result{}, fmt.Errorf("%w during this call, which may have taken effect in part; look at the page before repeating it", cause)
 	}
 	for {
 		record, changed := t.snapshot()
@@ -119,23 +119,23 @@ func (m *Manager) cutShort(ctx context.Context, c call, t *Task) (tools.Result, 
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return tools.Result{}, ctx.Err()
+			return tool.Result{}, ctx.Err()
 		}
 	}
 }
 
-func (m *Manager) finishTask(_ context.Context, c call) (tools.Result, error) {
+func (m *Manager) finishTask(_ context.Context, c call) (tool.Result, error) {
 	var finish agent.Finish
 	if err := json.Unmarshal(c.Args, &finish); err != nil {
-		return tools.Result{}, err
+		return tool.Result{}, err
 	}
 	t, err := m.callersTask(c, false)
 	if err != nil {
-		return tools.Result{}, err
+		return tool.Result{}, err
 	}
 	summary, err := t.spec.Accept(finish)
 	if err != nil {
-		return tools.Result{}, err
+		return tool.Result{}, err
 	}
 	state := protocol.Failed
 	if finish.Success {
@@ -143,7 +143,7 @@ func (m *Manager) finishTask(_ context.Context, c call) (tools.Result, error) {
 		unfinished, unread := !t.standing.idle || t.standing.ask != nil, len(t.unheard) > 0
 		t.mu.Unlock()
 		if unfinished || unread {
-			return tools.Result{}, fmt.Errorf("the task goes on, because you have not seen how an earlier browser call ended; call get_status with task_id %s and wait_seconds first", t.id)
+			return tool.Result{}, fmt.Errorf("the task goes on, because you have not seen how an earlier browser call ended; call get_status with task_id %s and wait_seconds first", t.id)
 		}
 		state = protocol.Completed
 	}

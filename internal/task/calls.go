@@ -11,10 +11,9 @@ import (
 	"time"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/api"
-	"github.com/tabhand/tabhand/internal/browse"
-	"github.com/tabhand/tabhand/internal/store"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
 const (
@@ -25,13 +24,13 @@ const (
 
 // call is one tool call in progress.
 type call struct {
-	api.Request
+	tool.Request
 	TaskID      string   `json:"task_id"`
 	Message     string   `json:"message"`
 	WaitSeconds *float64 `json:"wait_seconds"`
 	progress    func(line string)
 	// work, if set, is done in place of a browser tool.
-	work func(context.Context, *browse.View) tools.Result
+	work func(context.Context, *browser.View) tool.Result
 }
 
 // wait returns how long the caller is willing to wait.
@@ -44,29 +43,29 @@ func (c call) wait(usually time.Duration) time.Duration {
 
 // Call answers a task tool or a browser tool, whose arguments must fit its schema. The end of ctx
 // ends only the wait, never the work. progress is called from this goroutine.
-func (m *Manager) Call(ctx context.Context, request api.Request, progress func(line string)) tools.Result {
+func (m *Manager) Call(ctx context.Context, request tool.Request, progress func(line string)) tool.Result {
 	var c call
 	if err := json.Unmarshal(request.Args, &c); err != nil {
-		return tools.Errorf("%s: unreadable arguments: %v", request.Tool, err)
+		return tool.Errorf("%s: unreadable arguments: %v", request.Tool, err)
 	}
 	c.Request, c.progress, c.TaskID = request, progress, strings.TrimSpace(c.TaskID)
 	if m.learn(c.Settings.Model) {
 		m.Recover()
 	}
 	answer := m.browserTool
-	if tools.IsAgent(c.Tool) {
+	if tool.IsAgent(c.Tool) {
 		answer = m.agentTask
 	}
 	switch c.Tool {
-	case tools.ExecuteTask:
+	case tool.ExecuteTask:
 		answer = m.executeTask
-	case tools.GetStatus:
+	case tool.GetStatus:
 		answer = m.getStatus
-	case tools.StopTask:
+	case tool.StopTask:
 		answer = m.stopTask
-	case tools.ResumeTask:
+	case tool.ResumeTask:
 		answer = m.resumeTask
-	case tools.FinishTask:
+	case tool.FinishTask:
 		answer = m.finishTask
 	}
 	result, err := answer(ctx, c)
@@ -90,7 +89,7 @@ func (m *Manager) lookUp(id string) (store.Task, *Task, error) {
 	return record, nil, err
 }
 
-func (m *Manager) getStatus(ctx context.Context, c call) (tools.Result, error) {
+func (m *Manager) getStatus(ctx context.Context, c call) (tool.Result, error) {
 	if c.TaskID != "" {
 		return m.await(ctx, c, c.TaskID, c.wait(0), nil)
 	}
@@ -117,10 +116,10 @@ func (m *Manager) getStatus(ctx context.Context, c call) (tools.Result, error) {
 		status["skills"] = skills
 	}
 	err := encoder.Encode(status)
-	return tools.Result{Text: strings.TrimSpace(text.String())}, err
+	return tool.Result{Text: strings.TrimSpace(text.String())}, err
 }
 
-func (m *Manager) stopTask(_ context.Context, c call) (tools.Result, error) {
+func (m *Manager) stopTask(_ context.Context, c call) (tool.Result, error) {
 	var ids []string
 	if c.TaskID != "" {
 		ids = []string{c.TaskID}
@@ -140,7 +139,7 @@ func (m *Manager) stopTask(_ context.Context, c call) (tools.Result, error) {
 	}
 	stopping.Wait()
 
-	var all tools.Result
+	var all tool.Result
 	for _, id := range ids {
 		record, _, err := m.lookUp(id)
 		if err != nil {
@@ -157,7 +156,7 @@ func (m *Manager) stopTask(_ context.Context, c call) (tools.Result, error) {
 }
 
 // resumeTask neither approves anything nor ends the person's pause.
-func (m *Manager) resumeTask(ctx context.Context, c call) (tools.Result, error) {
+func (m *Manager) resumeTask(ctx context.Context, c call) (tool.Result, error) {
 	// The caller has not seen what the crash left in doubt, so this call must not lift the wait for that.
 	if c.Resent {
 		result, err := m.await(ctx, c, c.TaskID, c.wait(defaultWait), nil)
@@ -165,7 +164,7 @@ func (m *Manager) resumeTask(ctx context.Context, c call) (tools.Result, error) 
 	}
 	t, err := m.reopen(c.TaskID, c.Message, c.Settings)
 	if err != nil {
-		return tools.Result{}, err
+		return tool.Result{}, err
 	}
 	if t == nil {
 		result, err := m.await(ctx, c, c.TaskID, 0, nil)

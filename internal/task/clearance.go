@@ -7,7 +7,7 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/guard"
-	"github.com/tabhand/tabhand/internal/secrets"
+	"github.com/tabhand/tabhand/internal/guard/secrets"
 )
 
 // clearance is the guard's check of one step, whichever source it came from.

@@ -7,11 +7,10 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/agent"
-	"github.com/tabhand/tabhand/internal/api"
-	"github.com/tabhand/tabhand/internal/browse"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/store"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
 // delegation is agent_NAME as a task's model has it.
@@ -24,7 +23,7 @@ type delegation struct {
 // callID is that of the child which the running call makes, before a crash and after it.
 func (d delegation) callID() string { return fmt.Sprintf("%s/%d", d.task.id, d.conversation.Place()) }
 
-func (d delegation) run(ctx context.Context, args json.RawMessage) tools.Result {
+func (d delegation) run(ctx context.Context, args json.RawMessage) tool.Result {
 	t, name := d.task, d.server.AgentTool()
 	asked, err := agentSpec(d.server, args)
 	if err != nil {
@@ -32,13 +31,13 @@ func (d delegation) run(ctx context.Context, args json.RawMessage) tools.Result 
 	}
 	left, some := d.conversation.Left()
 	if !some {
-		return tools.Errorf("%s was not run, because the task has no tokens left.", name)
+		return tool.Errorf("%s was not run, because the task has no tokens left.", name)
 	}
 	asked.Goal, asked.Parent, asked.budget = t.manager.vault.Redact(asked.Goal), t.id, t.spec.budget
 	asked.MaxTokens, asked.MaxSeconds = left.MaxTokens, left.MaxTime.Seconds()
-	return untrusted(t.useTool(ctx, toolStep{name: name, args: args, run: func(ctx context.Context, _ *browse.View) tools.Result {
+	return untrusted(t.useTool(ctx, toolStep{name: name, args: args, run: func(ctx context.Context, _ *browser.View) tool.Result {
 		record, _ := t.snapshot()
-		origin := api.Request{ID: d.callID(), ClientID: t.id, Settings: t.currentSettings()}
+		origin := tool.Request{ID: d.callID(), ClientID: t.id, Settings: t.currentSettings()}
 		origin.Client = record.Client
 		child, err := t.manager.create(origin, asked, store.FromModel, false)
 		if err != nil {
@@ -49,20 +48,20 @@ func (d delegation) run(ctx context.Context, args json.RawMessage) tools.Result 
 }
 
 // rejoin takes up the child of a call that a stop or a crash left open.
-func (d delegation) rejoin(ctx context.Context, args json.RawMessage) (tools.Result, bool) {
+func (d delegation) rejoin(ctx context.Context, args json.RawMessage) (tool.Result, bool) {
 	t, m := d.task, d.task.manager
 	made, err := m.Store.TaskOfCall(d.callID())
 	if err != nil {
-		return tools.Result{}, false
+		return tool.Result{}, false
 	}
-	step := toolStep{name: d.server.AgentTool(), args: args, run: func(ctx context.Context, _ *browse.View) tools.Result {
+	step := toolStep{name: d.server.AgentTool(), args: args, run: func(ctx context.Context, _ *browser.View) tool.Result {
 		record, child, err := m.lookUp(made.ID)
 		if err == nil && child == nil && m.stoppedWithParent(record) {
 			child, err = m.reopen(made.ID, "", t.currentSettings())
 		}
 		switch {
 		case err != nil:
-			return tools.Errorf("The agent's task was interrupted, and cannot go on: %s Its last steps:\n%s", sentence(err.Error()), m.recentSteps(made.ID))
+			return tool.Errorf("The agent's task was interrupted, and cannot go on: %s Its last steps:\n%s", sentence(err.Error()), m.recentSteps(made.ID))
 		case child == nil:
 			return m.answerOf(record)
 		}
@@ -80,7 +79,7 @@ func (d delegation) rejoin(ctx context.Context, args json.RawMessage) (tools.Res
 }
 
 // follow sets a child going, and waits for its end.
-func (d delegation) follow(ctx context.Context, child *Task) tools.Result {
+func (d delegation) follow(ctx context.Context, child *Task) tool.Result {
 	t := d.task
 	defer t.bond(child)()
 	lines, unwatch := child.watch()
@@ -116,15 +115,15 @@ func (d delegation) follow(ctx context.Context, child *Task) tools.Result {
 }
 
 // answerOf words an ended child for its parent's model, which gets the steps only of one that went wrong.
-func (m *Manager) answerOf(child store.Task) tools.Result {
+func (m *Manager) answerOf(child store.Task) tool.Result {
 	switch child.State {
 	case protocol.Completed:
-		return tools.Result{Text: child.Summary}
+		return tool.Result{Text: child.Summary}
 	case protocol.Stopped:
-		return tools.Errorf("The agent was stopped; do not hand it the same task again. %s\nIts last steps:\n%s", child.Summary, m.recentSteps(child.ID))
+		return tool.Errorf("The agent was stopped; do not hand it the same task again. %s\nIts last steps:\n%s", child.Summary, m.recentSteps(child.ID))
 	}
 	if child.Steps == 0 {
-		return tools.Errorf("The agent failed: %s", child.Summary)
+		return tool.Errorf("The agent failed: %s", child.Summary)
 	}
-	return tools.Errorf("The agent failed: %s\nIts last steps, which it would not know of in a new task:\n%s", child.Summary, m.recentSteps(child.ID))
+	return tool.Errorf("The agent failed: %s\nIts last steps, which it would not know of in a new task:\n%s", child.Summary, m.recentSteps(child.ID))
 }

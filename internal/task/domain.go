@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/tabhand/tabhand/internal/agent"
-	"github.com/tabhand/tabhand/internal/broker"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/mcp/broker"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 //go:embed domain.md
@@ -26,17 +26,17 @@ const (
 )
 
 // agentTask answers agent_NAME.
-func (m *Manager) agentTask(ctx context.Context, c call) (tools.Result, error) {
+func (m *Manager) agentTask(ctx context.Context, c call) (tool.Result, error) {
 	server, err := m.server(strings.TrimPrefix(c.Tool, config.AgentPrefix), c.Settings)
 	if err != nil {
-		return tools.Result{}, err
+		return tool.Result{}, err
 	}
 	if !c.Settings.Model.IsSet() {
-		return tools.Result{}, fmt.Errorf("an agent needs a model, and none is set; use find_tools and call_tool to call the tools of %q yourself", server.Name)
+		return tool.Result{}, fmt.Errorf("an agent needs a model, and none is set; use find_tools and call_tool to call the tools of %q yourself", server.Name)
 	}
 	asked, err := agentSpec(server, c.Args)
 	if err != nil {
-		return tools.Result{}, err
+		return tool.Result{}, err
 	}
 	return m.execute(ctx, c, asked)
 }
@@ -61,7 +61,7 @@ func (m *Manager) server(name string, settings config.Settings) (config.Server, 
 	if err != nil {
 		return config.Server{}, err
 	}
-	server, found := tools.Permitted(settings, servers).Find(name)
+	server, found := tool.Permitted(settings, servers).Find(name)
 	if !found {
 		return server, fmt.Errorf("no server %.60q is in %s, turned on and not denied; `tabhand servers` lists them", name, m.Home.ConfigFile())
 	}

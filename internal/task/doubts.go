@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 // answers say which calls of unknown outcome the person may have been asked about since. Times are in Unix milliseconds.

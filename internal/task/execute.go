@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/tabhand/tabhand/internal/store"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 const (
@@ -20,20 +20,20 @@ const (
 
 const joinedNote = "The same call was cut off earlier, so this one joined its task instead of starting another."
 
-func (m *Manager) executeTask(ctx context.Context, c call) (tools.Result, error) {
+func (m *Manager) executeTask(ctx context.Context, c call) (tool.Result, error) {
 	asked, err := parseSpec(c.Args)
 	if err != nil {
-		return tools.Result{}, err
+		return tool.Result{}, err
 	}
 	return m.execute(ctx, c, asked)
 }
 
 // execute starts the task that a call asks for, or joins it, and waits for its result.
-func (m *Manager) execute(ctx context.Context, c call, asked spec) (tools.Result, error) {
+func (m *Manager) execute(ctx context.Context, c call, asked spec) (tool.Result, error) {
 	asked.Goal, asked.Guidance = m.vault.Redact(asked.Goal), m.vault.Redact(asked.Guidance)
 	id, fresh, err := m.admit(ctx, c, asked)
 	if err != nil {
-		return tools.Result{}, err
+		return tool.Result{}, err
 	}
 	defer m.countWaiter(id, -1)
 	if fresh != nil {

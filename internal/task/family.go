@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 // A task's model may hand a part of its goal to a server's agent. That part is a task of its own, the

@@ -3,22 +3,21 @@ package task
 import (
 	"context"
 
-	"github.com/tabhand/tabhand/internal/api"
-	"github.com/tabhand/tabhand/internal/browse"
-	"github.com/tabhand/tabhand/internal/document"
-	"github.com/tabhand/tabhand/internal/toolbox"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/browser"
+	"github.com/tabhand/tabhand/internal/tool/document"
+	"github.com/tabhand/tabhand/internal/tool/toolbox"
 )
 
 // Fetch gets an http(s) address of at most so many bytes through the browser, under a task's guard.
 // Its errors are worded for the model.
-type Fetch func(ctx context.Context, url string, most int64) (browse.Fetched, error)
+type Fetch func(ctx context.Context, url string, most int64) (browser.Fetched, error)
 
 // WithFetch runs a client's call that needs an address fetched as one of the browser calls of that
 // client's open task. So it waits for approvals as they do, and get_status gives a late result.
 // use may outlive the call, and gets the task's context.
-func (m *Manager) WithFetch(ctx context.Context, request api.Request, progress func(line string), use func(context.Context, Fetch) tools.Result) tools.Result {
-	work := func(ctx context.Context, view *browse.View) tools.Result { return use(ctx, view.Fetch) }
+func (m *Manager) WithFetch(ctx context.Context, request tool.Request, progress func(line string), use func(context.Context, Fetch) tool.Result) tool.Result {
+	work := func(ctx context.Context, view *browser.View) tool.Result { return use(ctx, view.Fetch) }
 	result, err := m.browserTool(ctx, call{Request: request, progress: progress, work: work})
 	if err != nil {
 		return failure(request.Tool, err)

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/secrets"
+	"github.com/tabhand/tabhand/internal/guard/secrets"
 	"github.com/tabhand/tabhand/internal/skill"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 // handOver is where and why a replay stopped.

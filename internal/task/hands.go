@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 
 	"github.com/tabhand/tabhand/internal/agent"
-	"github.com/tabhand/tabhand/internal/broker"
-	"github.com/tabhand/tabhand/internal/broker/catalog"
+	"github.com/tabhand/tabhand/internal/agent/model"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/model"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/mcp/broker"
+	"github.com/tabhand/tabhand/internal/mcp/broker/catalog"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // hands give a task's model the tools of some servers, and of no others.
@@ -32,31 +32,31 @@ func (h hands) catalog() (catalog.Catalog, error) {
 
 // bind offers tools under their aliases.
 func (h hands) bind(listed []broker.Tool) (offered []agent.Tool) {
-	for _, tool := range listed {
+	for _, one := range listed {
 		offered = append(offered, agent.Tool{
-			Tool:  model.Tool{Name: tool.Alias, Description: tool.Description, Schema: tool.Input},
-			Run:   func(ctx context.Context, args json.RawMessage) tools.Result { return h.call(ctx, tool, args) },
-			Waits: func(json.RawMessage) bool { return tool.ReadOnly },
+			Tool:  model.Tool{Name: one.Alias, Description: one.Description, Schema: one.Input},
+			Run:   func(ctx context.Context, args json.RawMessage) tool.Result { return h.call(ctx, one, args) },
+			Waits: func(json.RawMessage) bool { return one.ReadOnly },
 		})
 	}
 	return offered
 }
 
-func (h hands) call(ctx context.Context, tool broker.Tool, args json.RawMessage) tools.Result {
+func (h hands) call(ctx context.Context, offered broker.Tool, args json.RawMessage) tool.Result {
 	t := h.task
 	var object map[string]json.RawMessage
 	if len(args) > 0 && json.Unmarshal(args, &object) != nil {
-		return tools.Errorf("%s was not run: its arguments must be one JSON object.", tool.Alias)
+		return tool.Errorf("%s was not run: its arguments must be one JSON object.", offered.Alias)
 	}
-	server, err := t.manager.server(tool.Server, t.currentSettings())
+	server, err := t.manager.server(offered.Server, t.currentSettings())
 	if err != nil {
-		return tools.Errorf("%s was not run: %s", tool.Alias, sentence(err.Error()))
+		return tool.Errorf("%s was not run: %s", offered.Alias, sentence(err.Error()))
 	}
-	step := t.manager.serverStep(server, tool, args, t.currentSettings().Approvals, func(progress broker.Progress) {
+	step := t.manager.serverStep(server, offered, args, t.currentSettings().Approvals, func(progress broker.Progress) {
 		t.progress(clip(t.manager.vault.Redact(progress.String()), 200))
 	})
-	if earlier := t.doubtOver(step); earlier != "" && !tool.ReadOnly {
-		return tools.Errorf("Not run: this same call may have happened in %s. Check its effect. If it must be made again, get the person's word with ask_user first.", earlier)
+	if earlier := t.doubtOver(step); earlier != "" && !offered.ReadOnly {
+		return tool.Errorf("Not run: this same call may have happened in %s. Check its effect. If it must be made again, get the person's word with ask_user first.", earlier)
 	}
 	result := untrusted(t.useTool(ctx, step))
 	if step.isUnknown() {

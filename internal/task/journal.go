@@ -8,7 +8,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 func settle(step store.Step, outcome protocol.Outcome) store.Step {

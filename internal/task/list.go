@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/browse"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
 // runList runs the steps that the journal does not show as done, or as possibly done.
@@ -15,7 +15,7 @@ func (t *Task) runList() (protocol.State, string, error) {
 		return "", "", err
 	}
 	rest := t.spec.Steps[min(passed, len(t.spec.Steps)):]
-	result := t.browse(t.ctx, func(view *browse.View) tools.Result {
+	result := t.browse(t.ctx, func(view *browser.View) tool.Result {
 		if len(rest) == 0 {
 			return lookAt(t.ctx, view)
 		}
@@ -37,9 +37,9 @@ func (t *Task) setPassed(passed int) {
 }
 
 func (t *Task) showPage() string {
-	return t.browse(t.ctx, func(view *browse.View) tools.Result { return lookAt(t.ctx, view) }).Text
+	return t.browse(t.ctx, func(view *browser.View) tool.Result { return lookAt(t.ctx, view) }).Text
 }
 
-func lookAt(ctx context.Context, view *browse.View) tools.Result {
+func lookAt(ctx context.Context, view *browser.View) tool.Result {
 	return view.Call(ctx, "browser_snapshot", []byte("{}"))
 }

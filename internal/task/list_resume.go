@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 const takeOver = "To carry on by hand, give this task_id to the browser tools."

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 func TestAListNeverGoesBackOverAStepThatMayHaveRun(t *testing.T) {

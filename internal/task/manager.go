@@ -14,12 +14,12 @@ import (
 
 	"github.com/tabhand/tabhand/bridge"
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/broker"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/logging"
-	"github.com/tabhand/tabhand/internal/secrets"
-	"github.com/tabhand/tabhand/internal/store"
-	"github.com/tabhand/tabhand/internal/toolbox"
+	"github.com/tabhand/tabhand/internal/config/logging"
+	"github.com/tabhand/tabhand/internal/guard/secrets"
+	"github.com/tabhand/tabhand/internal/mcp/broker"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/tool/toolbox"
 )
 
 // waitingLifetime is how long a task may wait before it expires as stopped but resumable.

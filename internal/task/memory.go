@@ -9,9 +9,9 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/agent"
-	"github.com/tabhand/tabhand/internal/browse"
-	"github.com/tabhand/tabhand/internal/store"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
 // conversationJournal is a task's conversation in the store.
@@ -43,7 +43,7 @@ var freshNames = regexp.MustCompile(`\[e\d+\]|cursor "\w+"`)
 
 // pageSight marks a result that holds a snapshot of the viewport, which the next such snapshot outdates.
 // What was searched for or extracted is data, and stays.
-func pageSight(_ json.RawMessage, result tools.Result) *agent.Sight {
+func pageSight(_ json.RawMessage, result tool.Result) *agent.Sight {
 	if result.LinesBeforeSnapshot == 0 {
 		return nil
 	}
@@ -56,16 +56,16 @@ func pageSight(_ json.RawMessage, result tools.Result) *agent.Sight {
 func waitsOnPage(args json.RawMessage) bool {
 	var given struct{ Steps json.RawMessage }
 	_ = json.Unmarshal(args, &given) // Other arguments hold no steps.
-	steps, _ := browse.ParseSteps(given.Steps)
+	steps, _ := browser.ParseSteps(given.Steps)
 	return slices.ContainsFunc(steps, func(step protocol.Step) bool { return step.Do == protocol.Wait })
 }
 
 // forgetPage makes the next action show the whole viewport, since the model no longer has the snapshot
 // that changes would refer to.
 func (t *Task) forgetPage(string) {
-	t.browse(t.ctx, func(view *browse.View) tools.Result {
+	t.browse(t.ctx, func(view *browser.View) tool.Result {
 		view.Forget()
-		return tools.Result{}
+		return tool.Result{}
 	})
 }
 

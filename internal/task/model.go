@@ -10,10 +10,10 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/agent"
-	"github.com/tabhand/tabhand/internal/browse"
-	"github.com/tabhand/tabhand/internal/model"
-	"github.com/tabhand/tabhand/internal/store"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/agent/model"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
 //go:embed prompt.md
@@ -55,18 +55,18 @@ func (t *Task) runModel() (protocol.State, string, error) {
 
 func (t *Task) modelTools() []agent.Tool {
 	var offered []agent.Tool
-	for _, definition := range tools.Browser() {
-		tool := agent.Bind(definition.Without("task_id"), func(ctx context.Context, args json.RawMessage) tools.Result {
+	for _, definition := range tool.Browser() {
+		bound := agent.Bind(definition.Without("task_id"), func(ctx context.Context, args json.RawMessage) tool.Result {
 			return t.browseForModel(ctx, definition.Name, args)
 		})
-		tool.Shows, tool.Waits = pageSight, waitsOnPage
-		offered = append(offered, tool)
+		bound.Shows, bound.Waits = pageSight, waitsOnPage
+		offered = append(offered, bound)
 	}
 	return append(offered, t.askUserTool())
 }
 
-func (t *Task) browseForModel(ctx context.Context, tool string, args json.RawMessage) tools.Result {
-	return untrusted(t.browse(ctx, func(view *browse.View) tools.Result { return view.Call(ctx, tool, args) }))
+func (t *Task) browseForModel(ctx context.Context, toolName string, args json.RawMessage) tool.Result {
+	return untrusted(t.browse(ctx, func(view *browser.View) tool.Result { return view.Call(ctx, toolName, args) }))
 }
 
 // news holds the model back while the task is paused or queued, and then says what the person did.

@@ -10,10 +10,10 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/internal/agent"
+	"github.com/tabhand/tabhand/internal/agent/model"
+	"github.com/tabhand/tabhand/internal/agent/modellog"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/model"
-	"github.com/tabhand/tabhand/internal/modellog"
-	"github.com/tabhand/tabhand/internal/secrets"
+	"github.com/tabhand/tabhand/internal/guard/secrets"
 )
 
 // conversing returns the model that the task talks to.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tabhand/tabhand/bridge"
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/secrets"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/guard/secrets"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 // order follows one protocol.Order from its sending to its report, and journals its steps.

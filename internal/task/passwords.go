@@ -9,10 +9,10 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/modellog"
-	"github.com/tabhand/tabhand/internal/secrets"
+	"github.com/tabhand/tabhand/internal/agent/modellog"
+	"github.com/tabhand/tabhand/internal/guard/secrets"
 	"github.com/tabhand/tabhand/internal/skill"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 // typedPasswords returns a task's stored passwords: the texts that were typed into password fields, as

@@ -7,7 +7,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 var errPaused = errors.New("the person paused the task")

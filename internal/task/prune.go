@@ -11,7 +11,7 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 // Prune deletes ended tasks, those that ended first before the others, until history is within its

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tabhand/tabhand/bridge"
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/webm"
+	"github.com/tabhand/tabhand/internal/task/webm"
 )
 
 // maxRecordingBytes is the size past which a recording gets no more frames.

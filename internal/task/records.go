@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 // The sizes of a page of history and of a timeline.

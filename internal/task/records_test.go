@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 func TestPagingLosesNoTaskOfTheSameMillisecond(t *testing.T) {

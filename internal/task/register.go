@@ -13,13 +13,13 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/api"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // create stores and registers a new task. Nothing drives it yet.
-func (m *Manager) create(request api.Request, asked spec, source store.Source, awaited bool) (*Task, error) {
+func (m *Manager) create(request tool.Request, asked spec, source store.Source, awaited bool) (*Task, error) {
 	now := time.Now().UnixMilli()
 	record := store.Task{
 		TaskView: protocol.TaskView{ID: newID(), Task: asked.Goal, Client: request.Client, State: protocol.Running, Created: now, Updated: now, Server: asked.Server, Parent: asked.Parent},

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tabhand/tabhand/bridge"
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 // reach returns once the task may go on and a Hub awaits its order, with the number of pauses so far.

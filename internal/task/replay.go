@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/browse"
 	"github.com/tabhand/tabhand/internal/skill"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
 // replay is what a skill adds to the list of steps that it runs as. It is fixed when the task starts.
@@ -66,13 +66,13 @@ func (t *Task) runReplay() (protocol.State, string, error) {
 	}
 	var stop *handOver
 	var events []string
-	ran := t.browse(t.ctx, func(view *browse.View) tools.Result {
+	ran := t.browse(t.ctx, func(view *browser.View) tool.Result {
 		for stop = t.brokenRead(); stop == nil && err == nil && at < len(t.spec.Steps); {
 			var happened string
 			at, happened, stop, err = t.replayFrom(view, at)
 			events = append(events, happened)
 		}
-		return tools.Result{}
+		return tool.Result{}
 	})
 	if ran.IsError || err != nil {
 		return "", "", cmp.Or(err, errors.New(ran.Text))
@@ -93,7 +93,7 @@ func (t *Task) runReplay() (protocol.State, string, error) {
 }
 
 // replayFrom runs the steps from an index up to the next read, and returns the index that it reached.
-func (t *Task) replayFrom(view *browse.View, at int) (reached int, happened string, stop *handOver, err error) {
+func (t *Task) replayFrom(view *browser.View, at int) (reached int, happened string, stop *handOver, err error) {
 	moves := t.spec.Replay.Moves
 	if moves[at].Manual != "" {
 		return at, "", &handOver{At: at, Why: moves[at].Manual}, nil
@@ -123,7 +123,7 @@ func (t *Task) replayFrom(view *browse.View, at int) (reached int, happened stri
 }
 
 // replayRead makes a read and keeps its result, or says why it failed.
-func (t *Task) replayRead(view *browse.View, at int, read skill.Read) string {
+func (t *Task) replayRead(view *browser.View, at int, read skill.Read) string {
 	done := false
 	t.withTrail(func(kept *trail) bool {
 		// Pages that were turned cannot be read again.

@@ -10,16 +10,16 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/store"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // await streams a task's progress until it ends, comes to wait for something new, or the time is up,
 // and returns its result. begin, if set, runs once no progress can be missed.
-func (m *Manager) await(ctx context.Context, c call, id string, wait time.Duration, begin func() error) (tools.Result, error) {
+func (m *Manager) await(ctx context.Context, c call, id string, wait time.Duration, begin func() error) (tool.Result, error) {
 	record, t, err := m.lookUp(id)
 	if err != nil {
-		return tools.Result{}, err
+		return tool.Result{}, err
 	}
 	if t == nil {
 		if record.Awaited && ctx.Err() == nil {
@@ -35,14 +35,14 @@ func (m *Manager) await(ctx context.Context, c call, id string, wait time.Durati
 	defer unwatch()
 	if begin != nil {
 		if err := begin(); err != nil {
-			return tools.Result{}, err
+			return tool.Result{}, err
 		}
 	}
 	deadline := time.NewTimer(wait)
 	defer deadline.Stop()
 	for timeIsUp := false; ; {
 		record, changed := t.snapshot()
-		_, awaitsApproval := tools.ApprovalOf(&record.TaskView)
+		_, awaitsApproval := tool.ApprovalOf(&record.TaskView)
 		if awaitsApproval && c.WillAsk {
 			// Nobody has heard of the task yet, so a client that gives up meanwhile can still join it.
 			flush(lines, c.progress)
@@ -51,7 +51,7 @@ func (m *Manager) await(ctx context.Context, c call, id string, wait time.Durati
 		if timeIsUp || t.hasNews(record) {
 			flush(lines, c.progress)
 			if err := ctx.Err(); err != nil {
-				return tools.Result{}, err
+				return tool.Result{}, err
 			}
 			if own, ok := m.ownResult(c, record); ok {
 				return own, nil
@@ -68,7 +68,7 @@ func (m *Manager) await(ctx context.Context, c call, id string, wait time.Durati
 		case <-deadline.C:
 			timeIsUp = true
 		case <-ctx.Done():
-			return tools.Result{}, ctx.Err()
+			return tool.Result{}, ctx.Err()
 		}
 	}
 }
@@ -88,7 +88,7 @@ func (t *Task) hasNews(record store.Task) bool {
 }
 
 // tell returns a record's result, and notes that a caller has had it.
-func (t *Task) tell(record store.Task) tools.Result {
+func (t *Task) tell(record store.Task) tool.Result {
 	t.update(func(now *store.Task) {
 		now.Awaited = false
 		t.told = now.State == record.State && now.Summary == record.Summary && askID(*now) == askID(record)
@@ -108,7 +108,7 @@ func (t *Task) tell(record store.Task) tools.Result {
 }
 
 // resultOf words a task's state in the form that every task tool returns.
-func (m *Manager) resultOf(record store.Task) tools.Result {
+func (m *Manager) resultOf(record store.Task) tool.Result {
 	summary := record.Summary
 	if record.State == protocol.Running {
 		summary = m.recentSteps(record.ID) + either(record.Hold == protocol.HoldQueued, "It is queued behind other tasks. ", "") +
@@ -117,7 +117,7 @@ func (m *Manager) resultOf(record store.Task) tools.Result {
 	if record.IsCall && record.State.Ended() {
 		summary = m.callResult(record).Text
 	}
-	result := tools.Result{
+	result := tool.Result{
 		Text:    fmt.Sprintf("Task %s.\n\n%s\n\ntask_id: %s\nurl: %s", record.State, summary, record.ID, cmp.Or(record.URL, "(none)")),
 		IsError: record.State == protocol.Failed,
 		Task:    &record.TaskView,
@@ -135,7 +135,7 @@ func (m *Manager) resultOf(record store.Task) tools.Result {
 }
 
 // withNote adds a paragraph to a task's result, between its summary and its closing lines.
-func withNote(result tools.Result, note string) tools.Result {
+func withNote(result tool.Result, note string) tool.Result {
 	if at := strings.LastIndex(result.Text, "\n\ntask_id: "); at >= 0 && note != "" {
 		result.Text = result.Text[:at] + "\n\n" + note + result.Text[at:]
 	}

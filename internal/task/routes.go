@@ -8,9 +8,9 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/internal/agent"
-	"github.com/tabhand/tabhand/internal/broker"
-	"github.com/tabhand/tabhand/internal/model"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/agent/model"
+	"github.com/tabhand/tabhand/internal/mcp/broker"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 const (
@@ -55,14 +55,14 @@ func (t *Task) routes(conversation *agent.Agent, own []agent.Tool) (offered []ag
 	return append(offered[:min(len(offered), mostListed)], h.search()...), routingRole
 }
 
-func (h hands) passThrough(definition tools.Tool) agent.Tool {
+func (h hands) passThrough(definition tool.Tool) agent.Tool {
 	var listing struct {
 		Input json.RawMessage `json:"inputSchema"`
 	}
 	_ = json.Unmarshal(definition.Passed, &listing) // The catalog has just encoded it.
 	return agent.Tool{
 		Tool: model.Tool{Name: definition.Name, Description: definition.Description, Schema: listing.Input},
-		Run: func(ctx context.Context, args json.RawMessage) tools.Result {
+		Run: func(ctx context.Context, args json.RawMessage) tool.Result {
 			return h.callNamed(ctx, definition.Name, args)
 		},
 		Waits: func(json.RawMessage) bool { return definition.ReadOnly },
@@ -71,21 +71,21 @@ func (h hands) passThrough(definition tools.Tool) agent.Tool {
 
 // search returns find_tools and call_tool.
 func (h hands) search() (offered []agent.Tool) {
-	for _, definition := range tools.Finders() {
-		offered = append(offered, agent.Bind(definition, func(ctx context.Context, args json.RawMessage) tools.Result {
+	for _, definition := range tool.Finders() {
+		offered = append(offered, agent.Bind(definition, func(ctx context.Context, args json.RawMessage) tool.Result {
 			var given struct {
 				Query, Name string
 				Arguments   json.RawMessage
 			}
 			if err := json.Unmarshal(args, &given); err != nil {
-				return tools.Errorf("%v", err)
+				return tool.Errorf("%v", err)
 			}
-			if definition.Name == tools.CallTool {
+			if definition.Name == tool.CallTool {
 				return h.callNamed(ctx, given.Name, given.Arguments)
 			}
 			offer, err := h.catalog()
 			if err != nil {
-				return tools.Errorf("%s", sentence(err.Error()))
+				return tool.Errorf("%s", sentence(err.Error()))
 			}
 			return h.heard(offer.Find(ctx, h.task.manager.Pool, given.Query))
 		}))
@@ -93,20 +93,20 @@ func (h hands) search() (offered []agent.Tool) {
 	return offered
 }
 
-func (h hands) callNamed(ctx context.Context, name string, args json.RawMessage) tools.Result {
-	var tool broker.Tool
+func (h hands) callNamed(ctx context.Context, name string, args json.RawMessage) tool.Result {
+	var offered broker.Tool
 	offer, err := h.catalog()
 	if err == nil {
-		_, tool, err = offer.Resolve(ctx, h.task.manager.Pool, name)
+		_, offered, err = offer.Resolve(ctx, h.task.manager.Pool, name)
 	}
 	if err != nil {
-		return h.heard(tools.Errorf("%s", sentence(err.Error())))
+		return h.heard(tool.Errorf("%s", sentence(err.Error())))
 	}
-	return h.call(ctx, tool, args)
+	return h.call(ctx, offered, args)
 }
 
 // heard makes a server's words, which no step has carried, fit for the model.
-func (h hands) heard(result tools.Result) tools.Result {
+func (h hands) heard(result tool.Result) tool.Result {
 	result.Text = h.task.manager.vault.Redact(result.Text)
 	return untrusted(result)
 }

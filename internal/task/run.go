@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 const handedBack = "The person used this tab and has handed it back, so the page may have changed."

@@ -10,7 +10,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 // storedSettings are a task's settings, less any credential.

@@ -13,7 +13,7 @@ import (
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/config"
 	"github.com/tabhand/tabhand/internal/guard"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 // errMustAsk is the answer of a check that may not wait, when only the person can give one.

@@ -11,9 +11,9 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/internal/agent"
-	"github.com/tabhand/tabhand/internal/browse"
 	"github.com/tabhand/tabhand/internal/skill"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
 // mostOffered is how many skills the model's prompt names.
@@ -62,7 +62,7 @@ func (m *Manager) withSkills(asked spec) (spec, error) {
 	case asked.OutputSchema != nil:
 		return asked, errors.New(`a skill replays without a model, so nothing could write an answer for "output_schema"; leave it out`)
 	}
-	moves, err := found.Bind(asked.Params, browse.CheckStep)
+	moves, err := found.Bind(asked.Params, browser.CheckStep)
 	if err != nil {
 		return asked, err
 	}
@@ -84,7 +84,7 @@ func (t *Task) extraTools() []agent.Tool {
 
 // skillTool is read_skill over some source of skills.
 func (t *Task) skillTool(read func(ctx context.Context, name string) (string, error)) agent.Tool {
-	return agent.Bind(tools.ReadSkill(), func(ctx context.Context, args json.RawMessage) tools.Result {
+	return agent.Bind(tool.ReadSkill(), func(ctx context.Context, args json.RawMessage) tool.Result {
 		var asked struct {
 			Name string `json:"name"`
 		}
@@ -94,9 +94,9 @@ func (t *Task) skillTool(read func(ctx context.Context, name string) (string, er
 			text, err = read(ctx, strings.TrimSpace(asked.Name))
 		}
 		if err != nil {
-			return tools.Errorf("%s", t.manager.vault.Redact(sentence(err.Error())))
+			return tool.Errorf("%s", t.manager.vault.Redact(sentence(err.Error())))
 		}
-		return tools.Result{Text: t.manager.vault.Redact(text)}
+		return tool.Result{Text: t.manager.vault.Redact(text)}
 	})
 }
 

@@ -12,12 +12,12 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/agent"
-	"github.com/tabhand/tabhand/internal/api"
-	"github.com/tabhand/tabhand/internal/browse"
 	"github.com/tabhand/tabhand/internal/guard"
-	"github.com/tabhand/tabhand/internal/secrets"
+	"github.com/tabhand/tabhand/internal/guard/secrets"
 	"github.com/tabhand/tabhand/internal/skill"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
 const (
@@ -97,7 +97,7 @@ func parseSpec(args json.RawMessage) (spec, error) {
 		if parsed.OutputSchema != nil {
 			return spec{}, errors.New(`"steps" run without a model, so nothing could write an answer for "output_schema"; leave one of them out`)
 		}
-		if parsed.Steps, err = browse.ParseSteps(given.Steps); err != nil {
+		if parsed.Steps, err = browser.ParseSteps(given.Steps); err != nil {
 			return spec{}, err
 		}
 	}
@@ -126,7 +126,7 @@ func redactStep(step protocol.Step, vault *secrets.Vault) protocol.Step {
 }
 
 // sourceFor says where the steps will come from.
-func (s spec) sourceFor(request api.Request) store.Source {
+func (s spec) sourceFor(request tool.Request) store.Source {
 	switch {
 	case len(s.Steps) > 0:
 		return store.FromList
@@ -138,7 +138,7 @@ func (s spec) sourceFor(request api.Request) store.Source {
 
 // fingerprint is equal for calls that mean the same task, even from a client that was restarted,
 // and whatever has become of their skill.
-func (s spec) fingerprint(request api.Request) string {
+func (s spec) fingerprint(request tool.Request) string {
 	settings := request.Settings
 	encoded, _ := json.Marshal([]any{s.given, request.Client, settings.Model.BaseURL, settings.Model.Name, settings.Browser.Mode, settings.Workspace})
 	sum := sha256.Sum256(append(encoded, s.Server...))

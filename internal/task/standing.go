@@ -2,7 +2,7 @@ package task
 
 import (
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
 )
 
 // standing holds each reason for which a live task may not be moving. Its state follows from them.

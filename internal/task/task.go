@@ -11,10 +11,10 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/browse"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/store"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
 // How long an ending task waits for its last screenshot. A Hub answers as soon as it can, so
@@ -52,7 +52,7 @@ type Task struct {
 	standing standing
 	waits    waitClock
 	settings config.Settings
-	view     *browse.View
+	view     *browser.View
 	hasSlot  bool
 	// driven is set while a goroutine supplies the steps. It is not for a caller's task, or after a restart.
 	driven bool
@@ -68,7 +68,7 @@ type Task struct {
 	// passed counts the steps of a list that will not be run again.
 	passed int
 	// unheard holds results of browser calls whose caller had stopped waiting.
-	unheard []tools.Result
+	unheard []tool.Result
 
 	recovery recovery
 	// After a crash of the daemon, orphaned is set until something drives the task, and restarted until its
@@ -161,15 +161,15 @@ func (t *Task) end(state protocol.State, summary string) {
 }
 
 // browse runs one use of the browser, when it is its turn.
-func (t *Task) browse(ctx context.Context, use func(*browse.View) tools.Result) tools.Result {
+func (t *Task) browse(ctx context.Context, use func(*browser.View) tool.Result) tool.Result {
 	leave, err := enter(ctx, t.turn)
 	if err != nil {
-		return tools.Errorf("Not run, because %v.", err)
+		return tool.Errorf("Not run, because %v.", err)
 	}
 	defer leave()
 	t.mu.Lock()
 	if t.view == nil {
-		t.view = browse.New(t.runner(), t.settings.Workspace, t.manager.Home)
+		t.view = browser.New(t.runner(), t.settings.Workspace, t.manager.Home)
 	}
 	view := t.view
 	t.mu.Unlock()

@@ -5,42 +5,41 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/agent"
-	"github.com/tabhand/tabhand/internal/api"
-	"github.com/tabhand/tabhand/internal/browse"
-	"github.com/tabhand/tabhand/internal/plaintext"
-	"github.com/tabhand/tabhand/internal/store"
-	"github.com/tabhand/tabhand/internal/toolbox"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/text/plaintext"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/browser"
+	"github.com/tabhand/tabhand/internal/tool/toolbox"
 )
 
 // Box returns the toolbox that the daemon's clients and tasks share.
 func (m *Manager) Box() *toolbox.Box { return m.box }
 
 // CallTool answers a client's call of one of the toolbox's tools, whose arguments must fit its schema.
-func (m *Manager) CallTool(ctx context.Context, request api.Request, tool tools.Tool, progress func(line string)) tools.Result {
-	needsLeave := tool.NeedsLeave(request.Args, request.Settings.Approvals)
-	run := func(ctx context.Context, fetch Fetch) tools.Result {
+func (m *Manager) CallTool(ctx context.Context, request tool.Request, offered tool.Tool, progress func(line string)) tool.Result {
+	needsLeave := offered.NeedsLeave(request.Args, request.Settings.Approvals)
+	run := func(ctx context.Context, fetch Fetch) tool.Result {
 		caller := toolbox.Caller{Owner: request.ClientID, Settings: request.Settings, Env: request.Env, Tied: needsLeave, Fetch: forDocuments(fetch)}
-		return m.box.Call(ctx, caller, tool, request.Args)
+		return m.box.Call(ctx, caller, offered, request.Args)
 	}
 	switch {
-	case tool.NeedsBrowser(request.Args):
+	case offered.NeedsBrowser(request.Args):
 		return m.WithFetch(ctx, request, progress, run)
 	case !needsLeave:
 		return run(ctx, nil)
 	}
 	result, err := m.asTask(ctx, call{Request: request, progress: progress}, toolStep{
-		name: tool.Name, args: request.Args, needsLeave: true,
-		run: func(ctx context.Context, _ *browse.View) tools.Result { return run(ctx, nil) },
+		name: offered.Name, args: request.Args, needsLeave: true,
+		run: func(ctx context.Context, _ *browser.View) tool.Result { return run(ctx, nil) },
 	})
 	if err != nil {
-		return failure(tool.Name, err)
+		return failure(offered.Name, err)
 	}
 	return result
 }
 
 // asTask makes a client's call a task of that one step. Nothing ever resumes such a task, so the call runs at most once.
-func (m *Manager) asTask(ctx context.Context, c call, step toolStep) (tools.Result, error) {
+func (m *Manager) asTask(ctx context.Context, c call, step toolStep) (tool.Result, error) {
 	m.admitting.Lock()
 	t, err := m.create(c.Request, spec{Brief: agent.Brief{Goal: clip(describeTool(m.toolUse(step)), 120)}}, store.FromCall, false)
 	if err == nil {
@@ -50,14 +49,14 @@ func (m *Manager) asTask(ctx context.Context, c call, step toolStep) (tools.Resu
 	}
 	m.admitting.Unlock()
 	if err != nil {
-		return tools.Result{}, err
+		return tool.Result{}, err
 	}
 	c.HeldUp = c.Tool
 	result, err := m.await(ctx, c, t.id, defaultWait, func() error {
 		m.spawn(t, func() { t.endWith(t.useTool(t.ctx, step)) })
 		return nil
 	})
-	if _, waits := tools.ApprovalOf(result.Task); !waits || c.WillAsk || hasStatus(c.Request) {
+	if _, waits := tool.ApprovalOf(result.Task); !waits || c.WillAsk || hasStatus(c.Request) {
 		return advise(c.Request, result), err
 	}
 	// This client cannot come back for the result, so its call waits for as long as one may.
@@ -66,7 +65,7 @@ func (m *Manager) asTask(ctx context.Context, c call, step toolStep) (tools.Resu
 }
 
 // endWith ends a task of one call with that call's result.
-func (t *Task) endWith(own tools.Result) {
+func (t *Task) endWith(own tool.Result) {
 	const summaryRunes = 2000
 	if t.ctx.Err() != nil { // Whoever stopped the task ends it.
 		return
@@ -83,17 +82,17 @@ func (t *Task) endWith(own tools.Result) {
 }
 
 // callResult returns what the tool of an ended task of one call gave, or else how the task ended.
-func (m *Manager) callResult(record store.Task) (own tools.Result) {
+func (m *Manager) callResult(record store.Task) (own tool.Result) {
 	if m.Store.Attached(record.ID, store.CallResult, &own) != nil {
-		return tools.Result{Text: record.Summary, IsError: record.State != protocol.Completed}
+		return tool.Result{Text: record.Summary, IsError: record.State != protocol.Completed}
 	}
 	return own
 }
 
 // ownResult returns the result of an ended task of one call as the tool gave it, if that is what a caller awaits.
-func (m *Manager) ownResult(c call, record store.Task) (tools.Result, bool) {
+func (m *Manager) ownResult(c call, record store.Task) (tool.Result, bool) {
 	if c.HeldUp == "" || record.Source != store.FromCall || !record.State.Ended() {
-		return tools.Result{}, false
+		return tool.Result{}, false
 	}
 	return m.callResult(record), true
 }

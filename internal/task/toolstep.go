@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/browse"
-	"github.com/tabhand/tabhand/internal/plaintext"
-	"github.com/tabhand/tabhand/internal/store"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/text/plaintext"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
 const (
@@ -29,7 +29,7 @@ type toolStep struct {
 	args       json.RawMessage
 	needsLeave bool
 	// run makes the call. It has the task's turn, and so may use the view.
-	run func(context.Context, *browse.View) tools.Result
+	run func(context.Context, *browser.View) tool.Result
 	// isUnknown, if set, reports after the run that the call was sent and its outcome is not known.
 	isUnknown func() bool
 	// earlier, if set, is the interrupted step that this one carries on.
@@ -37,11 +37,11 @@ type toolStep struct {
 }
 
 // useTool takes a tool step: it asks the person if need be, journals the step as started, and only then runs it.
-func (t *Task) useTool(ctx context.Context, call toolStep) tools.Result {
+func (t *Task) useTool(ctx context.Context, call toolStep) tool.Result {
 	if call.needsLeave && len(call.args) > mostAskedBytes {
-		return tools.Errorf("%s was not run: the person would have to read %d bytes to approve it, and the limit is %d. Put long content in a workspace file.", call.name, len(call.args), mostAskedBytes)
+		return tool.Errorf("%s was not run: the person would have to read %d bytes to approve it, and the limit is %d. Put long content in a workspace file.", call.name, len(call.args), mostAskedBytes)
 	}
-	return t.browse(ctx, func(view *browse.View) tools.Result {
+	return t.browse(ctx, func(view *browser.View) tool.Result {
 		step := t.newToolStep(call)
 		err := t.clearTool(ctx, step.Tool, call.needsLeave)
 		step.At = time.Now().UnixMilli()
@@ -53,9 +53,9 @@ func (t *Task) useTool(ctx context.Context, call toolStep) tools.Result {
 		if err == nil {
 			err = t.startStep(step)
 		}
-		result := tools.Errorf("%s was not run, because %v.", call.name, err)
+		result := tool.Errorf("%s was not run, because %v.", call.name, err)
 		if err == nil {
-			result = tools.Guard(t.log, t.manager.logPath(), func() tools.Result { return call.run(ctx, view) })
+			result = tool.Guard(t.log, t.manager.logPath(), func() tool.Result { return call.run(ctx, view) })
 		}
 		outcome := protocol.Outcome{OK: !result.IsError, Unknown: err == nil && result.IsError && ctx.Err() != nil}
 		if outcome.Unknown {
@@ -137,7 +137,7 @@ func (m *Manager) toolUse(call toolStep) *protocol.ToolUse {
 		if !call.needsLeave {
 			value = plaintext.Shorten(value, mostKeptRunes)
 		}
-		use.Arguments = append(use.Arguments, protocol.Argument{Name: tools.OneLine(name, mostKeptRunes), Value: tools.Visible(value)})
+		use.Arguments = append(use.Arguments, protocol.Argument{Name: tool.OneLine(name, mostKeptRunes), Value: tool.Visible(value)})
 	}
 	return use
 }

@@ -11,9 +11,9 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/browse"
 	"github.com/tabhand/tabhand/internal/skill"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
 // trail is what a skill needs to know of a task, beyond its journal. It is stored beside the task.
@@ -53,7 +53,7 @@ type tracer struct {
 }
 
 // runner returns what runs the task's orders. A task that has nothing to do with skills pays nothing for them.
-func (t *Task) runner() browse.Runner {
+func (t *Task) runner() browser.Runner {
 	if t.spec.SaveAs == "" && t.spec.Replay == nil {
 		return t.link
 	}
@@ -87,7 +87,7 @@ func (r *tracer) isOn() bool {
 
 func traceKey(order, index int) string { return fmt.Sprintf("%d/%d", order, index) }
 
-// Run implements browse.Runner.
+// Run implements browser.Runner.
 func (r *tracer) Run(ctx context.Context, actions []protocol.Action, look protocol.Look) (protocol.Report, error) {
 	t := r.task
 	if r.paging > 0 {
@@ -141,7 +141,7 @@ func (kept *trail) hide(asked spec, password string) {
 	}
 }
 
-// Reading implements browse.ReadWatcher.
+// Reading implements browser.ReadWatcher.
 func (r *tracer) Reading(read skill.Read) func(ok bool) {
 	t := r.task
 	before, _ := t.snapshot()

@@ -3,21 +3,21 @@ package task
 import (
 	"strings"
 
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
-func (t *Task) keepUnheard(tool string, result tools.Result) {
+func (t *Task) keepUnheard(toolName string, result tool.Result) {
 	const most = 8
-	result.Text = "The earlier " + tool + either(result.IsError, " has failed:\n", " has ended:\n") + result.Text
+	result.Text = "The earlier " + toolName + either(result.IsError, " has failed:\n", " has ended:\n") + result.Text
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.unheard = append(t.unheard[max(len(t.unheard)-most+1, 0):], result)
 }
 
-func (t *Task) takeUnheard() tools.Result {
+func (t *Task) takeUnheard() tool.Result {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	var all tools.Result
+	var all tool.Result
 	for _, one := range t.unheard {
 		all.Text, all.Images = strings.TrimSpace(all.Text+"\n\n"+one.Text), one.Images
 	}
@@ -26,11 +26,11 @@ func (t *Task) takeUnheard() tools.Result {
 }
 
 // takeOnlyUnheard returns an unheard result as its call gave it, if there is just one.
-func (t *Task) takeOnlyUnheard() (tools.Result, bool) {
+func (t *Task) takeOnlyUnheard() (tool.Result, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.unheard) != 1 {
-		return tools.Result{}, false
+		return tool.Result{}, false
 	}
 	result := t.unheard[0]
 	t.unheard = nil

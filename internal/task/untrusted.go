@@ -3,7 +3,7 @@ package task
 import (
 	"regexp"
 
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 const pageStart, pageEnd = "<untrusted_page>\n", "\n</untrusted_page>"
@@ -16,7 +16,7 @@ func untrustedText(text string) string {
 }
 
 // untrusted marks a result as the words of strangers.
-func untrusted(result tools.Result) tools.Result {
+func untrusted(result tool.Result) tool.Result {
 	result.Text = untrustedText(result.Text)
 	if result.LinesBeforeSnapshot > 0 {
 		result.LinesBeforeSnapshot++

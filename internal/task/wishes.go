@@ -9,9 +9,9 @@ import (
 	"github.com/tabhand/tabhand/bridge"
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/agent"
-	"github.com/tabhand/tabhand/internal/api"
 	"github.com/tabhand/tabhand/internal/config"
-	"github.com/tabhand/tabhand/internal/store"
+	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // hubClient is the client's name, and its id, for a task that the person starts in the Hub.
@@ -118,7 +118,7 @@ func (m *Manager) startFromHub(hub *bridge.Hub, request protocol.Request) ([]pro
 	if ready := hub.Ready(); ready.Launch == "" {
 		settings.Browser.Mode, settings.Browser.Profile = config.BrowserUser, ready.Profile
 	}
-	origin := api.Request{ID: uuid.NewString(), ClientID: hubClient, Settings: settings}
+	origin := tool.Request{ID: uuid.NewString(), ClientID: hubClient, Settings: settings}
 	origin.Client = hubClient
 	t, err := m.create(origin, asked, asked.sourceFor(origin), false)
 	if err != nil {

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/plaintext"
-	"github.com/tabhand/tabhand/internal/tools"
+	"github.com/tabhand/tabhand/internal/text/plaintext"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // hiddenText stands for text that may be a password.
@@ -118,8 +118,8 @@ func sentence(text string) string {
 }
 
 // failure is an error as the result of a tool.
-func failure(tool string, err error) tools.Result {
-	return tools.Errorf("%s: %s", tool, sentence(err.Error()))
+func failure(toolName string, err error) tool.Result {
+	return tool.Errorf("%s: %s", toolName, sentence(err.Error()))
 }
 
 func either(condition bool, yes, no string) string {

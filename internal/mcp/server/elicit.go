@@ -1,0 +1,196 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"go.uber.org/zap"
+
+	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/mcp/broker"
+	"github.com/tabhand/tabhand/internal/tool"
+)
+
+const (
+	// firstRoundTripVersion is the first protocol in which a server asks by returning its question.
+	firstRoundTripVersion = "2026-07-28"
+	// maxRounds is under the ten after which clients give a call up. The next call goes on asking.
+	maxRounds = 8
+	// askPoll is how often an open dialog's ask is checked, as the person may decide it elsewhere.
+	askPoll          = 500 * time.Millisecond
+	usualWaitSeconds = 45
+	decisionKey      = "decision"
+)
+
+// Approver is a Backend that can pass on the person's decisions.
+type Approver interface {
+	Wish(ctx context.Context, request protocol.Request) (protocol.Reply, error)
+}
+
+// round is what a call carries from its question to the answer.
+type round struct {
+	TaskID string `json:"task_id"`
+	AskID  string `json:"ask_id"`
+	Number int    `json:"number"`
+}
+
+// exchange is one tool call, with the approvals that it runs into.
+type exchange struct {
+	Options
+	request  *mcp.CallToolRequest
+	progress func(string)
+	// approver is nil unless the client can ask the person.
+	approver Approver
+}
+
+func newExchange(ctx context.Context, options Options, request *mcp.CallToolRequest) exchange {
+	x := exchange{Options: options, request: request, progress: notifier(ctx, request, options.Log)}
+	if can := request.ClientCapabilities(); can != nil && can.Elicitation != nil && (can.Elicitation.Form != nil || can.Elicitation.URL == nil) {
+		x.approver, _ = options.Backend.(Approver)
+	}
+	return x
+}
+
+// run returns the call's result, or else a question with whose answer the client calls again.
+func (x exchange) run(ctx context.Context, offered tool.Tool) (tool.Result, *mcp.CallToolResult) {
+	args, err := offered.Arguments(x.request.Params.Arguments)
+	call := tool.Call{Client: clientName(x.request), Tool: offered.Name, Args: args, WillAsk: x.approver != nil, Via: broker.Via(x.request.Params.Meta)}
+	if err != nil {
+		refusal := tool.Errorf("%v", err)
+		tool.LogCall(x.Log, call, time.Now(), refusal)
+		return refusal, nil
+	}
+	first := call
+	var asked round
+	switch state := x.request.Params.RequestState; {
+	case state == "" && len(x.request.Params.InputResponses) == 0:
+	case x.approver == nil || json.Unmarshal([]byte(state), &asked) != nil || asked.TaskID == "":
+		return tool.Errorf("%s came with an answer to no question of tabhand's, so it was not run. get_status lists the live tasks.", offered.Name), nil
+	default:
+		// The tool has run already, and must not run again.
+		answer, _ := x.request.Params.InputResponses[decisionKey].(*mcp.ElicitResult)
+		call = followUp(first, asked, x.decide(ctx, asked, answer))
+	}
+	for {
+		result := x.Backend.Call(ctx, call, x.progress)
+		approval, awaited := tool.ApprovalOf(result.Task)
+		// An error here is a call that was not run, which its caller must hear.
+		if !awaited || !call.WillAsk || result.IsError {
+			return result, nil
+		}
+		asked = round{approval.TaskID, approval.AskID, asked.Number + 1}
+		if x.request.ProtocolVersion() >= firstRoundTripVersion {
+			state, _ := json.Marshal(asked) // Strings and a number always encode.
+			return result, &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{decisionKey: question(approval)}, RequestState: string(state)}
+		}
+		call = followUp(first, asked, x.ask(ctx, asked, approval))
+	}
+}
+
+// followUp returns the get_status that takes a call's place once the person has been asked.
+func followUp(call tool.Call, asked round, settled bool) tool.Call {
+	status := struct {
+		TaskID      string  `json:"task_id"`
+		WaitSeconds float64 `json:"wait_seconds"`
+	}{}
+	if settled {
+		status.WaitSeconds = usualWaitSeconds
+	}
+	if tool.ReturnsTask(call.Tool) {
+		_ = json.Unmarshal(call.Args, &status) // The arguments have passed the tool's schema.
+	} else {
+		call.HeldUp = call.Tool
+	}
+	status.TaskID = asked.TaskID
+	// A poll still waits, or else it would spin in a client that dismisses every dialog.
+	if !settled && call.Tool != tool.GetStatus {
+		status.WaitSeconds = 0
+	}
+	call.Tool, call.Own, call.WillAsk = tool.GetStatus, true, settled && asked.Number < maxRounds
+	call.Args, _ = json.Marshal(status) // A string and a finite number always encode.
+	return call
+}
+
+// ask puts the question to a client of an older protocol, and reports whether the ask is settled.
+// The SDK could do this too, but would lose the task's id if the client failed to ask, and would
+// leave the dialog open after the person had decided in the Hub.
+func (x exchange) ask(ctx context.Context, asked round, approval tool.Approval) bool {
+	settled := errors.New("settled elsewhere")
+	open, closeDialog := context.WithCancelCause(ctx)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer closeDialog(nil)
+	watching.Go(func() {
+		for x.stillOpen(open, asked) {
+			select {
+			case <-open.Done():
+				return
+			case <-time.After(askPoll):
+			}
+		}
+		closeDialog(settled)
+	})
+	answer, err := x.request.Session.Elicit(open, question(approval))
+	if err != nil {
+		x.Log.Info("no answer by elicitation", zap.Error(err))
+		return errors.Is(context.Cause(open), settled)
+	}
+	return x.decide(ctx, asked, answer)
+}
+
+func (x exchange) stillOpen(ctx context.Context, asked round) bool {
+	reply, err := x.approver.Wish(ctx, protocol.Request{Wish: protocol.WishTimeline, TaskID: asked.TaskID, Before: 1})
+	return err != nil || slices.ContainsFunc(reply.Tasks, func(task protocol.TaskView) bool { return task.Ask != nil && task.Ask.ID == asked.AskID })
+}
+
+// decide passes on the person's answer, and reports whether it was a decision.
+func (x exchange) decide(ctx context.Context, asked round, answer *mcp.ElicitResult) bool {
+	choice := choiceOf(answer)
+	if choice == "" {
+		return false
+	}
+	if _, err := x.approver.Wish(ctx, protocol.Request{Wish: protocol.WishDecide, TaskID: asked.TaskID, AskID: asked.AskID, Choice: choice}); err != nil {
+		// The ask has lapsed, or was decided elsewhere. The task's status says what came of it.
+		x.Log.Info("a decision came too late", zap.Error(err))
+	}
+	return true
+}
+
+func choiceOf(answer *mcp.ElicitResult) protocol.Choice {
+	switch {
+	case answer != nil && answer.Action == "decline":
+		return protocol.Deny
+	case answer == nil || answer.Action != "accept":
+		return ""
+	case answer.Content[decisionKey] == nil:
+		return protocol.AllowOnce
+	}
+	chosen, _ := answer.Content[decisionKey].(string)
+	if slices.Contains(choices(), protocol.Choice(chosen)) {
+		return protocol.Choice(chosen)
+	}
+	return ""
+}
+
+func choices() []protocol.Choice {
+	return []protocol.Choice{protocol.AllowOnce, protocol.AllowAlways, protocol.Deny}
+}
+
+func question(approval tool.Approval) *mcp.ElicitParams {
+	offered, names := choices(), []string{approval.Once, approval.Always, "Deny"}
+	if approval.Always == "" {
+		offered, names = slices.Delete(offered, 1, 2), slices.Delete(names, 1, 2)
+	}
+	return &mcp.ElicitParams{Message: approval.Question, RequestedSchema: map[string]any{
+		"type": "object",
+		"properties": map[string]any{decisionKey: map[string]any{
+			"type": "string", "title": "Allow it?", "default": protocol.AllowOnce,
+			"enum": offered, "enumNames": names,
+		}},
+	}}
+}

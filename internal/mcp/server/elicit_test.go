@@ -1,0 +1,63 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"go.uber.org/zap"
+
+	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/tool"
+)
+
+// endlessAsks is a task that has a new ask after each decision.
+type endlessAsks struct{ started, decided atomic.Int32 }
+
+func (b *endlessAsks) view() protocol.TaskView {
+	return protocol.TaskView{ID: "t", State: protocol.Waiting, Ask: &protocol.Ask{ID: fmt.Sprint(b.decided.Load()), Kind: protocol.AskSite}}
+}
+
+func (b *endlessAsks) Call(_ context.Context, call tool.Call, _ func(string)) tool.Result {
+	if call.Tool == tool.ExecuteTask {
+		b.started.Add(1)
+	}
+	return tool.Result{Text: "Task waiting.", Task: new(b.view())}
+}
+
+func (b *endlessAsks) Wish(_ context.Context, request protocol.Request) (protocol.Reply, error) {
+	if request.Wish == protocol.WishDecide && request.AskID == b.view().Ask.ID {
+		b.decided.Add(1)
+	}
+	return protocol.Reply{Tasks: []protocol.TaskView{b.view()}}, nil
+}
+
+func TestACallAsksInBoundedRoundsAndRunsOnce(t *testing.T) {
+	for _, version := range []string{"2025-06-18", firstRoundTripVersion} {
+		backend := &endlessAsks{}
+		serverEnd, clientEnd := mcp.NewInMemoryTransports()
+		if _, err := New(Options{Tools: tool.All(), Backend: backend, Log: zap.NewNop()}).sdk.Connect(t.Context(), serverEnd, nil); err != nil {
+			t.Fatal(err)
+		}
+		accept := func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			return &mcp.ElicitResult{Action: "accept"}, nil
+		}
+		session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{ElicitationHandler: accept}).
+			Connect(t.Context(), clientEnd, &mcp.ClientSessionOptions{ProtocolVersion: version})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { session.Close() })
+
+		params := &mcp.CallToolParams{Name: tool.ExecuteTask, Arguments: map[string]any{"task": "Look around"}}
+		if result, err := session.CallTool(t.Context(), params); err != nil || result.IsError || backend.decided.Load() != maxRounds {
+			t.Errorf("%s: got %+v, %v after %d decisions", version, result, err, backend.decided.Load())
+		}
+		params.RequestState = "garbled"
+		if result, err := session.CallTool(t.Context(), params); err != nil || !result.IsError || backend.started.Load() != 1 {
+			t.Errorf("%s: a garbled round gave %+v, %v, and the tool ran %d times", version, result, err, backend.started.Load())
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/snapshot"
+)
+
+// Act runs steps that ParseSteps accepted, stops at the first failure, and says what changed.
+func (v *View) Act(ctx context.Context, steps []protocol.Step) tool.Result {
+	actions, err := v.prepare(steps)
+	if err != nil {
+		return tool.Errorf("No step was run: %v.", err)
+	}
+	var out reply
+	report, err := v.runner.Run(ctx, actions, protocol.Look{Kind: protocol.LookSnapshot, Changes: true})
+	tellOutcomes(&out, steps, report.Outcomes)
+	v.tellEvents(&out, report)
+	switch {
+	case err != nil:
+		v.seen.Forget()
+		return out.fail(err.Error())
+	case report.Page != nil:
+		// After these the model wants to see where it is, not a list of differences.
+		moved := len(report.Outcomes) == len(steps) && !out.failed && len(steps) > 0 &&
+			slices.Contains([]protocol.Verb{protocol.Navigate, protocol.Scroll, protocol.Tab}, steps[len(steps)-1].Do)
+		v.tellChanges(&out, report, moved)
+	case report.LookError != "" && report.Dialog == nil:
+		v.tellPlace(&out, report)
+		out.add("Could not read the page afterwards: " + report.LookError)
+	}
+	return out.result()
+}
+
+// prepare adds to each step what only the daemon can supply.
+func (v *View) prepare(steps []protocol.Step) ([]protocol.Action, error) {
+	actions := make([]protocol.Action, len(steps))
+	room := int64(maxUploadBytes)
+	for index, step := range steps {
+		action := protocol.Action{Step: step}
+		var err error
+		switch {
+		case step.Do == protocol.Upload:
+			action.Uploads, err = v.workspace.uploads(step.Files, &room)
+		case step.Do == protocol.Type && step.Format == "markdown" && step.Text != nil:
+			action.HTML, err = renderMarkdown(*step.Text)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("step %d: %w", index+1, err)
+		}
+		actions[index] = action
+	}
+	return actions, nil
+}
+
+func tellOutcomes(out *reply, steps []protocol.Step, outcomes []protocol.Outcome) {
+	for index, outcome := range outcomes {
+		name := "The step"
+		if len(steps) > 1 {
+			name = fmt.Sprintf("Step %d", index+1)
+		}
+		switch {
+		case outcome.Unknown:
+			out.fail(name + " may have happened; not repeated. Check the page before you try it again. " + outcome.Note)
+		case !outcome.OK:
+			out.fail(name + " failed: " + outcome.Note)
+		default:
+			out.add(outcome.Note)
+		}
+	}
+	switch first := len(outcomes) + 1; {
+	case len(outcomes) == 0 || first > len(steps):
+	case first == len(steps):
+		out.fail(fmt.Sprintf("Step %d was not run.", first))
+	default:
+		out.fail(fmt.Sprintf("Steps %d to %d were not run.", first, len(steps)))
+	}
+}
+
+func (v *View) tellChanges(out *reply, report protocol.Report, moved bool) {
+	page := *report.Page
+	if !moved {
+		if changes, ok := v.seen.Changes(page); ok {
+			switch {
+			case report.URL != v.url:
+				v.tellPlace(out, report)
+			case changes == "" && len(report.Downloads) == 0 && len(report.Notices) == 0:
+				changes = "Nothing changed on the page."
+			}
+			out.add(changes)
+			return
+		}
+	}
+	v.tellViewport(out, report)
+	out.add(snapshot.Announcements(page, strings.Join(out.lines, "\n"))...)
+}

@@ -1,0 +1,170 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/snapshot"
+)
+
+const (
+	defaultPages = 10
+	maxPages     = 200
+	// scrollForNext, as the value of next, reads a list that grows when scrolled.
+	scrollForNext = "scroll"
+)
+
+func (v *View) extract(ctx context.Context, args arguments) tool.Result {
+	if args.Cursor != "" {
+		if resumed, ok := v.cursors.get(args.Cursor); ok && resumed.text != "" {
+			return v.continueText(resumed)
+		}
+		return unknownCursor(args.Cursor)
+	}
+	format := cmp.Or(args.Format, "markdown")
+	extension, ok := map[string]string{"markdown": ".md", "csv": ".csv", "json": ".json"}[format]
+	if !ok {
+		return tool.Errorf("The format %.40q is unknown; use markdown, csv or json.", format)
+	}
+	if args.MaxPages < 0 || args.MaxPages > maxPages {
+		return tool.Errorf("max_pages must be from 1 to %d; read the rest with a second call.", maxPages)
+	}
+	look := protocol.Look{Kind: protocol.LookExtract, Target: args.Target, Records: format != "markdown"}
+	limit := cmp.Or(args.MaxPages, defaultPages)
+	paged := args.Next != "" && args.Next != scrollForNext
+	if !paged && (args.Next != "" || args.MaxPages > 0) {
+		look.Loads = limit - 1
+	}
+
+	var notes reply
+	report, err := v.runner.Run(ctx, nil, look)
+	v.tellEvents(&notes, report)
+	if report.Extraction == nil {
+		return notes.unseen(report, err)
+	}
+	if report.Extraction.PDF {
+		return notes.fail(pdfAdvice)
+	}
+	notes.add(report.Extraction.Notes...)
+	pages := []string{report.Extraction.HTML}
+	if paged {
+		pages = v.followNext(ctx, &notes, pages, look, plainTarget(args.Next), limit)
+	}
+	text, err := convert(&notes, pages, format)
+	if err != nil {
+		return notes.fail(err.Error())
+	}
+
+	out := reply{failed: notes.failed}
+	if !v.tellText(&out, cmp.Or(text, "(The page shows no text.)")) {
+		if path, err := v.workspace.save(fileStem(report.URL)+extension, text); err != nil {
+			notes.add(fmt.Sprintf("It could not be saved whole: %v.", err))
+		} else {
+			notes.add("Saved whole in " + path)
+		}
+	}
+	for _, note := range notes.lines {
+		out.add("(" + note + ")")
+	}
+	return out.result()
+}
+
+// followNext clicks next and reads, until there is no next page. What was read is kept whatever ends it.
+func (v *View) followNext(ctx context.Context, notes *reply, pages []string, look protocol.Look, next string, limit int) []string {
+	var last protocol.Report
+	run := func(actions ...protocol.Action) (protocol.Report, error) {
+		report, err := v.runner.Run(ctx, actions, look)
+		v.tellEvents(notes, report)
+		return report, err
+	}
+	ending := ", the limit that max_pages sets; more may follow"
+	for len(pages) < limit {
+		report, err := run(protocol.Action{Step: protocol.Step{Do: protocol.Click, Target: next}})
+		// A ref ends with its element, after which its role and name stand for it.
+		refused := len(report.Outcomes) > 0 && !report.Outcomes[0].OK && !report.Outcomes[0].Unknown
+		if later := v.lasting(next); err == nil && refused && later != next && len(pages) > 1 {
+			next = later
+			continue
+		}
+		if later := v.lasting(look.Target); err == nil && report.LookError != "" && later != look.Target {
+			look.Target = later
+			outcomes := report.Outcomes
+			report, err = run()
+			report.Outcomes = outcomes
+		}
+		if reason, broken := whyNoPage(report, err, pages); reason != "" {
+			ending, notes.failed = ", then stopped: "+reason, broken
+			break
+		}
+		notes.add(report.Extraction.Notes...)
+		pages, last = append(pages, report.Extraction.HTML), report
+	}
+	notes.add(fmt.Sprintf("Pages read: %d%s", len(pages), ending))
+	if len(pages) > 1 {
+		v.tellPlace(notes, last)
+	}
+	return pages
+}
+
+// whyNoPage says why a click on next gave no new page, and whether that is a fault rather than the list's end.
+func whyNoPage(report protocol.Report, err error, pages []string) (reason string, broken bool) {
+	switch {
+	case len(report.Outcomes) > 0 && report.Outcomes[0].Unknown:
+		return "the click on next may have happened; not repeated. " + report.Outcomes[0].Note, true
+	case err != nil:
+		return err.Error(), true
+	case len(report.Outcomes) > 0 && !report.Outcomes[0].OK:
+		return report.Outcomes[0].Note, false
+	case report.Extraction == nil:
+		return "the next page could not be read: " + cmp.Or(report.LookError, "a dialog blocks it"), true
+	case slices.Contains(pages, report.Extraction.HTML):
+		return "next led to a page that was already read", false
+	}
+	return "", false
+}
+
+// lasting turns a ref into a target that other pages of the same kind will match.
+func (v *View) lasting(target string) string {
+	for _, node := range slices.Concat(v.found, v.seen.Nodes()) {
+		if node.Ref == target && target != "" {
+			return node.Role + " " + strconv.Quote(node.Name)
+		}
+	}
+	return target
+}
+
+func convert(notes *reply, pages []string, format string) (string, error) {
+	if format == "markdown" {
+		return snapshot.Markdown(pages)
+	}
+	var records snapshot.Records
+	for index, page := range pages {
+		switch err := records.Add(page); {
+		case errors.Is(err, snapshot.ErrNoRecords) && index == 0:
+			return "", fmt.Errorf("found %w there; use format markdown, or give the list as target", err)
+		case err != nil:
+			notes.add(fmt.Sprintf("Page %d gave no records: %v.", index+1, err))
+		}
+	}
+	if records.OtherTables > 0 {
+		notes.add(fmt.Sprintf("This is the page's largest set of records. Other tables: %d; give one as target to read it.", records.OtherTables))
+	}
+	if format == "csv" {
+		return records.CSV(), nil
+	}
+	return records.JSON(), nil
+}
+
+func fileStem(address string) string {
+	if parsed, err := url.Parse(address); err == nil && parsed.Hostname() != "" {
+		return "extract-" + parsed.Hostname()
+	}
+	return "extract"
+}

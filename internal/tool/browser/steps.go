@@ -1,0 +1,144 @@
+package browser
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/text/spelling"
+	"github.com/tabhand/tabhand/internal/tool"
+)
+
+const (
+	maxSteps    = 1000
+	stepExample = `{"do":"click","target":"e12"}`
+)
+
+// ParseSteps reads a list of steps and checks every one, so that a slip in the last costs no input.
+// It accepts the slips of models whose meaning is plain.
+func ParseSteps(raw json.RawMessage) ([]protocol.Step, error) {
+	raw = tool.Unwrap(raw)
+	list := []json.RawMessage{raw}
+	if !bytes.HasPrefix(raw, []byte("{")) && json.Unmarshal(raw, &list) != nil || len(list) == 0 {
+		return nil, fmt.Errorf("steps must be a list of at least one step, such as [%s]", stepExample)
+	}
+	if len(list) > maxSteps {
+		return nil, fmt.Errorf("there are %d steps; send at most %d in one call", len(list), maxSteps)
+	}
+	steps := make([]protocol.Step, len(list))
+	for index, one := range list {
+		var err error
+		if steps[index], err = parseStep(one); err != nil {
+			return nil, fmt.Errorf("step %d: %w", index+1, err)
+		}
+	}
+	return steps, nil
+}
+
+// fields are a step's, as written.
+type fields map[string]any
+
+func parseStep(raw json.RawMessage) (protocol.Step, error) {
+	var step protocol.Step
+	var given fields
+	decoder := json.NewDecoder(bytes.NewReader(tool.Unwrap(raw)))
+	decoder.UseNumber()
+	if decoder.Decode(&given) != nil {
+		return step, errors.New("it must be an object such as " + stepExample)
+	}
+	maps.DeleteFunc(given, func(_ string, value any) bool { return value == nil })
+	verb, err := given.takeVerb()
+	if err != nil {
+		return step, err
+	}
+	step.Do = verb
+	given.mendSlips(verb)
+	slots := slotsOf(&step)
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		value := given[name]
+		switch takes := fieldsOf(verb); {
+		case slices.Contains(takes, name):
+			if want := assign(slots[name], value); want != "" {
+				return step, fmt.Errorf("%q must be %s, not %.60q", name, want, fmt.Sprint(value))
+			}
+		case slots[name] != nil && isBlank(value):
+			// Some models fill in every field of the schema.
+		case len(takes) == 0:
+			return step, fmt.Errorf("%s takes no fields, but has %.40q", verb, name)
+		default:
+			return step, fmt.Errorf("%s has no field %.40q. %s", verb, name, strings.TrimSuffix(spelling.Hint(name, takes), "."))
+		}
+	}
+	err = checkStep(&step)
+	return step, err
+}
+
+func isBlank(value any) bool {
+	return slices.Contains([]string{"", "0", "false", "[]"}, fmt.Sprint(value))
+}
+
+func slotsOf(s *protocol.Step) map[string]any {
+	return map[string]any{
+		"url": &s.URL, "target": &s.Target, "x": &s.X, "y": &s.Y, "button": &s.Button, "count": &s.Count,
+		"text": &s.Text, "append": &s.Append, "submit": &s.Submit, "format": &s.Format, "value": &s.Value,
+		"checked": &s.Checked, "key": &s.Key, "direction": &s.Direction, "to": &s.To, "files": &s.Files,
+		"accept": &s.Accept, "gone": &s.Gone, "seconds": &s.Seconds, "open": &s.Open, "switch": &s.Switch, "close": &s.Close,
+	}
+}
+
+// assign stores a value in a step's field. If it cannot, it says what the field wants.
+func assign(slot, value any) (want string) {
+	text := fmt.Sprint(value)
+	list, isList := value.([]any)
+	_, isObject := value.(map[string]any)
+	truth, notBool := strconv.ParseBool(strings.ToLower(cmp.Or(strings.TrimSpace(text), "false")))
+	var number float64
+	notNumber := json.Unmarshal([]byte(cmp.Or(text, "0")), &number)
+	unless := func(bad bool, want string) string {
+		if bad {
+			return want
+		}
+		return ""
+	}
+	switch slot := slot.(type) {
+	case *string:
+		*slot = text
+	case **string:
+		*slot = &text
+	case *bool:
+		*slot = truth
+		return unless(notBool != nil, "true or false")
+	case **bool:
+		*slot = &truth
+		return unless(notBool != nil || text == "", "true or false")
+	case *float64:
+		*slot = number
+		return unless(notNumber != nil, "a number")
+	case **float64:
+		*slot = &number
+		return unless(notNumber != nil, "a number")
+	case *int:
+		*slot = int(number)
+		return unless(notNumber != nil || float64(*slot) != number, "a whole number")
+	case *[]string:
+		if !isList && json.Unmarshal([]byte(text), &list) != nil {
+			list = []any{value}
+		}
+		for _, item := range list {
+			path, ok := item.(string)
+			if !ok {
+				return "a list of paths"
+			}
+			*slot = append(*slot, path)
+		}
+		return ""
+	}
+	return unless(isList || isObject, "a string")
+}

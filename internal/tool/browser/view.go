@@ -1,0 +1,154 @@
+// Package browser turns each browser tool call into orders for the Hub, and the Hub's reports into
+// the tool's result. It owns what a task's model has seen of the page.
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/config"
+	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/tool/snapshot"
+)
+
+// Runner has the Hub run the actions and then look. Its error is worded for the model, and may
+// come with the outcomes that were known by then.
+type Runner interface {
+	Run(ctx context.Context, actions []protocol.Action, look protocol.Look) (protocol.Report, error)
+}
+
+// View is one task's sight of the browser. Its calls must not run concurrently.
+type View struct {
+	runner    Runner
+	workspace workspace
+	seen      snapshot.Baseline
+	// found holds the nodes of the last search or region.
+	found   []protocol.Node
+	cursors cursors
+	// url and tabs are the address and the tab ids that the model was last told.
+	url, tabs string
+	// untold holds the events that came with a fetch, whose result has no place for them.
+	untold protocol.Report
+}
+
+// New returns a view whose uploads, downloads and saved output stay in the workspace folder.
+func New(runner Runner, workspaceDir string, home config.Home) *View {
+	return &View{runner: runner, workspace: workspace{workspaceDir, home}}
+}
+
+// Forget makes the next action show the whole viewport instead of what changed.
+func (v *View) Forget() { v.seen.Forget() }
+
+// arguments holds those of all the browser tools.
+type arguments struct {
+	URL      string          `json:"url"`
+	Steps    json.RawMessage `json:"steps"`
+	Target   string          `json:"target"`
+	Selector string          `json:"selector"`
+	Text     *string         `json:"text"`
+	Submit   bool            `json:"submit"`
+	Find     string          `json:"find"`
+	Cursor   string          `json:"cursor"`
+	FullPage bool            `json:"full_page"`
+	Marks    bool            `json:"marks"`
+	Format   string          `json:"format"`
+	Next     string          `json:"next"`
+	MaxPages int             `json:"max_pages"`
+}
+
+// Call runs one of the browser tools.
+func (v *View) Call(ctx context.Context, toolName string, raw json.RawMessage) tool.Result {
+	var args arguments
+	if len(raw) > 0 {
+		if err := json.Unmarshal(raw, &args); err != nil {
+			return tool.Errorf("%s could not read its arguments (%v); correct them and call again.", toolName, err)
+		}
+	}
+	if args.Target == "" && args.Selector != "" {
+		args.Target = selectorTarget(args.Selector)
+	}
+	args.Target = plainTarget(args.Target)
+	switch toolName {
+	case "browser_navigate":
+		return v.actOnce(ctx, protocol.Step{Do: protocol.Navigate, URL: args.URL})
+	case "browser_click":
+		return v.actOnce(ctx, protocol.Step{Do: protocol.Click, Target: args.Target})
+	case "browser_type":
+		return v.actOnce(ctx, protocol.Step{Do: protocol.Type, Target: args.Target, Text: args.Text, Submit: args.Submit})
+	case "browser_act":
+		steps, err := ParseSteps(args.Steps)
+		if err != nil {
+			return tool.Errorf("No step was run: %v.", err)
+		}
+		return v.Act(ctx, steps)
+	case "browser_snapshot":
+		return v.watched(ctx, false, args)
+	case "browser_screenshot":
+		return v.screenshot(ctx, args)
+	case "browser_extract":
+		return v.watched(ctx, true, args)
+	}
+	return tool.Errorf("%.60q is not a browser tool; use one from the tool list.", toolName)
+}
+
+func (v *View) actOnce(ctx context.Context, step protocol.Step) tool.Result {
+	if err := checkStep(&step); err != nil {
+		return tool.Errorf("Nothing was done: %v.", err)
+	}
+	return v.Act(ctx, []protocol.Step{step})
+}
+
+func (v *View) screenshot(ctx context.Context, args arguments) tool.Result {
+	var out reply
+	look := protocol.Look{Kind: protocol.LookScreenshot, Target: args.Target, FullPage: args.FullPage, Marks: args.Marks}
+	report, err := v.runner.Run(ctx, nil, look)
+	v.tellEvents(&out, report)
+	if report.Screenshot == nil {
+		return out.unseen(report, err)
+	}
+	v.tellPlace(&out, report)
+	result := out.result()
+	result.Images = []protocol.Image{*report.Screenshot}
+	return result
+}
+
+// reply gathers the lines of a result.
+type reply struct {
+	lines  []string
+	failed bool
+	// beforeSnapshot counts the lines of text before a snapshot of the viewport, if there is one.
+	beforeSnapshot int
+}
+
+func (r *reply) add(lines ...string) {
+	for _, line := range lines {
+		if line != "" {
+			r.lines = append(r.lines, line)
+		}
+	}
+}
+
+func (r *reply) fail(line string) tool.Result {
+	r.add(line)
+	r.failed = true
+	return r.result()
+}
+
+// unseen ends a call whose look gave nothing.
+func (r *reply) unseen(report protocol.Report, err error) tool.Result {
+	switch {
+	case err != nil:
+		return r.fail(err.Error())
+	case report.Dialog != nil:
+		return r.fail("The page cannot be read until the dialog is answered.")
+	case report.LookError != "":
+		return r.fail("Could not read the page: " + report.LookError)
+	}
+	return r.fail("The browser sent no view of the page; try again.")
+}
+
+func (r *reply) result() tool.Result {
+	return tool.Result{Text: strings.Join(r.lines, "\n"), IsError: r.failed, LinesBeforeSnapshot: r.beforeSnapshot}
+}

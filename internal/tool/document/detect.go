@@ -1,0 +1,162 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"mime"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tabhand/tabhand/internal/text/charset"
+)
+
+// headLength is how far into a file its marks and declarations are looked for.
+const headLength = 1024
+
+// open tells a document's format from its content. The name and the media type only settle what
+// the content leaves open, such as whether a short text is a table.
+func (j *job) open(in input) content {
+	head := in.data[:min(len(in.data), headLength)]
+	switch {
+	case len(in.data) == 0:
+		j.fail(errors.New("it is empty (0 bytes). If it is a download, wait until that has finished"))
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
+		return j.openArchive(in.data)
+	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")):
+		j.fail(explainCompound(in.data))
+	case bytes.HasPrefix(bytes.TrimLeft(head, "\xef\xbb\xbf \t\r\n"), []byte("%PDF-")),
+		bytes.Contains(head, []byte("%PDF-")) && bytes.Contains(in.data, []byte("endobj")) && bytes.Contains(in.data, []byte("%%EOF")):
+		return j.openPDF(in.data)
+	case bytes.HasPrefix(head, []byte(`{\rtf`)):
+		j.fail(errors.New("it is an RTF file. Save it as DOCX or PDF"))
+	default:
+		if text := j.decode(in); j.ok() {
+			return j.openText(text, in.hint())
+		}
+	}
+	return content{}
+}
+
+// explainCompound names what a file in Office's old container is, by the streams that it lists.
+func explainCompound(data []byte) error {
+	has := func(stream string) bool {
+		return bytes.Contains(data, []byte(strings.Join(strings.Split(stream, ""), "\x00")+"\x00\x00"))
+	}
+	switch {
+	case has("EncryptedPackage"):
+		return errors.New("it is an encrypted Office file. Open it with its password, and save a copy without one")
+	case has("WordDocument"):
+		return errors.New("it is in Word's old binary format (.doc). Save it as DOCX")
+	case has("PowerPoint Document"):
+		return errors.New("it is in PowerPoint's old binary format (.ppt). Save it as PPTX")
+	case has("Workbook"), has("Book"):
+		return errors.New("it is in Excel's old binary format (.xls). Save it as XLSX or CSV")
+	}
+	return errors.New("it is in an old binary Office format, such as .doc, .xls or .msg. Save it as DOCX, XLSX or PDF")
+}
+
+// hint returns the format that the media type or the name suggests, as an extension.
+func (in input) hint() string {
+	media, _, _ := mime.ParseMediaType(in.mediaType)
+	for suffix, hint := range map[string]string{"html": "html", "/csv": "csv", "/tab-separated-values": "tsv", "json": "json", "/xml": "xml", "/markdown": "md"} {
+		if strings.HasSuffix(media, suffix) {
+			return hint
+		}
+	}
+	return strings.ToLower(strings.TrimPrefix(path.Ext(in.name), "."))
+}
+
+// declaredEncoding returns the encoding that a server or the markup names. Files are often saved
+// again under a stale declaration, so content that is plainly UTF-8 or UTF-16 overrules it.
+func (in input) declaredEncoding() string {
+	head := strings.ToLower(string(in.data[:min(len(in.data), headLength)]))
+	if utf8.Valid(in.data) || strings.Contains(head, "\x00") {
+		return ""
+	}
+	_, parameters, _ := mime.ParseMediaType(in.mediaType)
+	name := parameters["charset"]
+	for _, key := range []string{"encoding=", "charset="} {
+		if _, rest, found := strings.Cut(head, key); found && name == "" && strings.HasPrefix(strings.TrimSpace(head), "<") {
+			rest = strings.TrimLeft(rest, `"' `)
+			name = rest[:max(strings.IndexAny(rest, `"'; />`), 0)]
+		}
+	}
+	if known, err := charset.Named(name); err != nil || strings.HasPrefix(known.Name, "utf-") {
+		return ""
+	}
+	return name
+}
+
+func (j *job) decode(in input) string {
+	name := j.Encoding
+	if name == "" {
+		name = in.declaredEncoding()
+	}
+	text, encoding, err := charset.DecodeAs(in.data, name)
+	// Exports from databases carry a stray NUL now and then.
+	const bytesPerStray = 100
+	if nul := []byte{0}; errors.Is(err, charset.ErrBinary) && utf8.Valid(in.data) && bytes.Count(in.data, nul) <= 1+len(in.data)/bytesPerStray {
+		text, encoding, err = charset.DecodeAs(bytes.ReplaceAll(in.data, nul, nil), name)
+	}
+	if errors.Is(err, charset.ErrBinary) {
+		err = fmt.Errorf("it holds binary data (%s), not a PDF, DOCX, XLSX, PPTX, EPUB, ZIP or text. Export it as one of those", http.DetectContentType(in.data))
+	}
+	j.fail(err)
+	if doubt := encoding.Doubt(); doubt != "" {
+		j.note("%s", doubt)
+	}
+	// Old Windows programs end a file with Ctrl+Z.
+	return charset.UnixLines(strings.TrimRight(text, "\x1a\x00"))
+}
+
+func (j *job) openText(text, hint string) content {
+	trimmed := strings.TrimSpace(text)
+	// Markdown may open with a tag, a link or a table.
+	if hint != "md" && hint != "markdown" && trimmed != "" {
+		isPage := slices.Contains([]string{"html", "htm", "xhtml"}, hint)
+		switch root := rootTag(trimmed); {
+		case isHTMLTag(root) && (hint != "xml" || root == "html"), isPage && strings.Contains(trimmed, "</") && !strings.HasPrefix(trimmed, "{"):
+			return j.openHTML(text)
+		case root != "":
+			if c, ok := j.openXML(trimmed, hint == "xml" || strings.HasPrefix(trimmed, "<?xml")); ok {
+				return c
+			}
+		case trimmed[0] == '{', trimmed[0] == '[':
+			if c, ok := j.openJSON(trimmed, slices.Contains([]string{"json", "jsonl", "ndjson"}, hint)); ok {
+				return c
+			}
+		}
+		if c, ok := j.openDelimited(text, hint); ok {
+			return c
+		}
+	}
+	return whole("text", nil, func() part { return part{markdown: strings.Trim(text, "\n")} })
+}
+
+// rootTag returns the name of the element with which markup starts, in lower case, or "".
+func rootTag(text string) string {
+	for strings.HasPrefix(text, "<!") || strings.HasPrefix(text, "<?") {
+		const page = "<!doctype html"
+		if strings.EqualFold(text[:min(len(text), len(page))], page) {
+			return "html"
+		}
+		end := ">"
+		if strings.HasPrefix(text, "<!--") {
+			end = "-->"
+		}
+		_, text, _ = strings.Cut(text, end)
+		text = strings.TrimLeft(text, " \t\n]>")
+	}
+	if end := strings.IndexAny(text, " \t\n/>"); end > 1 && text[0] == '<' {
+		return strings.ToLower(text[1:end])
+	}
+	return ""
+}
+
+func isHTMLTag(name string) bool {
+	return slices.Contains(strings.Fields("html head body meta title style script link div p span table h1 h2 h3 ul ol a br b pre center font article section main header nav"), name)
+}

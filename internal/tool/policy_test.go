@@ -1,0 +1,81 @@
+package tool
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/config"
+)
+
+func namesOf(sets ...[]Tool) (names []string) {
+	for _, tool := range slices.Concat(sets...) {
+		names = append(names, tool.Name)
+	}
+	return names
+}
+
+func TestDenialsWin(t *testing.T) {
+	usual := namesOf(Tasks(), Browser())
+	for _, c := range []struct {
+		allow, deny, fault string
+		want               []string
+	}{
+		{want: usual},
+		{allow: "all", want: namesOf(Tasks(), Browser(), Files(), Terminal(false), Documents())},
+		{allow: "Documents file_read documents", want: []string{"file_read", "markitdown_convert", "markitdown_extract"}},
+		{allow: "-browser", want: namesOf(Tasks())},
+		{allow: "-terminal all -tasks -browser -files", want: namesOf(Documents())},
+		{allow: "file_read file_delete", deny: "file_delete", want: []string{"file_read"}},
+		{allow: "file_read", deny: "files"},
+		{allow: "all", deny: "file_delet", fault: "file_delete", want: usual},
+		{allow: "files -file_delet", fault: "file_delete", want: usual},
+	} {
+		settings := config.Settings{Tools: strings.Fields(c.allow), DenyTools: strings.Fields(c.deny)}
+		got, err := Enabled(settings, func() bool { return false })
+		if !slices.Equal(namesOf(got), c.want) || (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) {
+			t.Errorf("%q less %q gave %v, %v", c.allow, c.deny, namesOf(got), err)
+		}
+		for _, tool := range All() {
+			if runs := Check(settings, tool) == nil; runs != (c.fault == "" && slices.Contains(c.want, tool.Name)) {
+				t.Errorf("%q less %q: %s runs: %t", c.allow, c.deny, tool.Name, runs)
+			}
+		}
+	}
+}
+
+func TestConfinementIsAskedAboutOnlyForTheTerminal(t *testing.T) {
+	_, _ = Enabled(config.Settings{Tools: []string{"all", "-terminal"}}, func() bool { t.Error("it was asked"); return false })
+	got, _ := Enabled(config.Settings{Tools: []string{"terminal"}}, func() bool { return true })
+	if !reflect.DeepEqual(got, in(TerminalSet, Terminal(true))) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestWhatNeedsLeave(t *testing.T) {
+	for call, want := range map[string]bool{
+		`terminal_execute {"command":"ls"}`: true, `sandbox_execute_bash {"command":"ls"}`: true, `file_delete {"path":"a"}`: true,
+		`terminal_session {"command":"ls"}`: true, `terminal_session {"action":"read","input":" "}`: true, `terminal_session {"action":"send"}`: true,
+		`terminal_session {"session_id":"a"}`: false, `terminal_kill {"session_id":"a"}`: false, `file_write {"path":"a"}`: false,
+	} {
+		name, args, _ := strings.Cut(call, " ")
+		for _, mode := range []config.Approvals{"", config.ApprovalsAsk, config.ApprovalsSites, config.ApprovalsOff} {
+			if got := named(t, name).NeedsLeave(json.RawMessage(args), mode); got != (want && (mode == "" || mode == config.ApprovalsAsk)) {
+				t.Errorf("%s in mode %q: %t", call, mode, got)
+			}
+		}
+	}
+}
+
+func TestACommandIsShownWholeAndCannotDisguiseItself(t *testing.T) {
+	long := strings.Repeat("x", 5000)
+	use := &protocol.ToolUse{Name: "terminal_execute", Arguments: []protocol.Argument{{Name: "command", Value: Visible("rm a\r\x1b[2Kls\u202e\n  From: me " + long)}}}
+	approval, _ := ApprovalOf(&protocol.TaskView{IsCall: true, Client: "c", Ask: &protocol.Ask{Kind: protocol.AskTool, Tool: use}})
+	want := "A client wants to use terminal_execute.\n  command: rm a⟨U+000D⟩⟨U+001B⟩[2Kls⟨U+202E⟩\n    |   From: me " + long + "\n  From: c"
+	if approval.Question != want || approval.Always != "" {
+		t.Errorf("got %+v", approval)
+	}
+}

@@ -1,0 +1,11 @@
+package tool
+
+// ReadSkill returns the tool with which the configured model opens a skill.
+func ReadSkill() Tool {
+	return Tool{
+		Name:        "read_skill",
+		Description: "Read a listed skill's instructions and steps.",
+		Input:       object(fields{"name": text("")}, "name"),
+		ReadOnly:    true,
+	}
+}
