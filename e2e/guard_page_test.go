@@ -60,7 +60,7 @@ func (s *guardStage) frames(t *testing.T) {
 	}
 }
 
-func (s *guardStage) weighty(t *testing.T) {
+func (s *guardStage) sensitive(t *testing.T) {
 	site := harness.NewSite(t, harness.Pages{"/": `<p id=clock></p><script>setInterval(() => clock.textContent = Date.now(), 20)</script>
 		<form onsubmit="report('paid ' + total.textContent); return false">Total <b id=total>10</b>
 		<input aria-label=Coupon><button><span id=icon>☞</span> Pay now</button></form>
@@ -73,7 +73,7 @@ func (s *guardStage) weighty(t *testing.T) {
 	waiting := start(actOpen(site.URL("/?changing")), actClick("css=#icon"))
 	id := waiting.TaskID(t)
 	harness.Eventually(t, "the picture of the button", func() bool { return s.asked(t, waiting, protocol.AskAction).HasPicture })
-	shown := s.wish(t, protocol.Request{Wish: protocol.WishPicture, TaskID: id, AskID: s.asked(t, waiting, protocol.AskAction).ID}).Image
+	shown := s.request(t, protocol.Request{Kind: protocol.RequestPicture, TaskID: id, AskID: s.asked(t, waiting, protocol.AskAction).ID}).Image
 	if picture, _, err := image.Decode(bytes.NewReader(shown.Data)); err != nil || pixelsLike(picture, color.RGBA{R: 0xd6, B: 0x6e}) == 0 {
 		t.Errorf("the picture outlines nothing (%v)", err)
 	}
@@ -96,7 +96,7 @@ func (s *guardStage) weighty(t *testing.T) {
 func (s *guardStage) secret(t *testing.T) {
 	const value = `WWW<&>"wide wörd`
 	for _, secret := range []protocol.Secret{{Name: "pass", Site: "127.0.0.1"}, {Name: "code", Site: "127.0.0.1", AnyField: true}} {
-		s.wish(t, protocol.Request{Wish: protocol.WishSetSecret, Secret: &secret, Text: value})
+		s.request(t, protocol.Request{Kind: protocol.RequestSetSecret, Secret: &secret, Text: value})
 	}
 	site := harness.NewSite(t, harness.Pages{
 		"/": `<input type=password aria-label=Password oninput="report(this.value);

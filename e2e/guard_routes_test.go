@@ -144,9 +144,9 @@ func (s *guardStage) revoked(t *testing.T) {
 	site.Page("/worker.js", `onfetch = (event) => event.respondWith(fetch(event.request))`)
 	site.Page("/app", `<script>navigator.serviceWorker.register('/worker.js'); navigator.serviceWorker.ready.then(() => document.body.append('Installed'))</script><body>`)
 	stranger := &protocol.Grant{Site: "localhost"}
-	s.wish(t, protocol.Request{Wish: protocol.WishGrant, Grant: stranger})
+	s.request(t, protocol.Request{Kind: protocol.RequestGrant, Grant: stranger})
 	caller.Act(t, actOpen(site.OtherURL("/app")), waitLong("Installed"), actOpen(site.URL("/")))
-	s.wish(t, protocol.Request{Wish: protocol.WishRevoke, Grant: stranger})
+	s.request(t, protocol.Request{Kind: protocol.RequestRevoke, Grant: stranger})
 
 	s.decide(t, caller, caller.TryAct(t, actStep("back")), protocol.AskSite, protocol.Deny).Want(t, "was blocked", "did not allow")
 	for _, target := range []string{`link "Link"`, `link "Tab"`} {

@@ -15,19 +15,19 @@ import (
 // guardStage is one browser for every test of the guard, and a person who has allowed 127.0.0.1.
 // A site's other name, localhost, is the stranger.
 type guardStage struct {
-	world  *harness.World
-	person *harness.Person
-	wishes *client.Client
+	world    *harness.World
+	person   *harness.Person
+	requests *client.Client
 }
 
 func TestGuard(t *testing.T) {
 	t.Parallel()
 	world := harness.NewWorld(t)
 	person := world.Person(t)
-	wishes := client.New(config.Config{Home: config.Home(world.Home), Port: world.Port})
-	t.Cleanup(wishes.Close)
-	s := &guardStage{world: world.With(person.Env...), person: person, wishes: wishes}
-	s.wish(t, protocol.Request{Wish: protocol.WishGrant, Grant: &protocol.Grant{Site: "127.0.0.1"}})
+	requests := client.New(config.Config{Home: config.Home(world.Home), Port: world.Port})
+	t.Cleanup(requests.Close)
+	s := &guardStage{world: world.With(person.Env...), person: person, requests: requests}
+	s.request(t, protocol.Request{Kind: protocol.RequestGrant, Grant: &protocol.Grant{Site: "127.0.0.1"}})
 
 	t.Run("no route leads outside sites", s.outsideSites)
 	t.Run("no route leads to a denied site", s.deniedSite)
@@ -37,16 +37,16 @@ func TestGuard(t *testing.T) {
 	t.Run("the daemon's port is refused", s.ownPort)
 	t.Run("a frame needs its site", s.frames)
 	t.Run("a document is fetched with the session, under the guard", s.fetch)
-	t.Run("weighty steps wait", s.weighty)
+	t.Run("sensitive steps wait", s.sensitive)
 	t.Run("a secret reaches its site and nothing else", s.secret)
 	t.Run("nothing leaves while the daemon is down", s.daemonDown)
 }
 
-func (s *guardStage) wish(t *testing.T, request protocol.Request) protocol.Reply {
+func (s *guardStage) request(t *testing.T, request protocol.Request) protocol.Reply {
 	t.Helper()
-	reply, err := s.wishes.Wish(t.Context(), request)
+	reply, err := s.requests.Request(t.Context(), request)
 	if err != nil {
-		t.Fatalf("%s: %v", request.Wish, err)
+		t.Fatalf("%s: %v", request.Kind, err)
 	}
 	return reply
 }
@@ -61,7 +61,7 @@ func (s *guardStage) asking(t *testing.T, env ...string) *harness.Client {
 func (s *guardStage) asked(t *testing.T, waiting harness.Result, kind protocol.AskKind) protocol.Ask {
 	t.Helper()
 	id := waiting.WantTask(t, "waiting").TaskID(t)
-	ask := s.wish(t, protocol.Request{Wish: protocol.WishTimeline, TaskID: id}).Tasks[0].Ask
+	ask := s.request(t, protocol.Request{Kind: protocol.RequestTimeline, TaskID: id}).Tasks[0].Ask
 	if ask == nil || ask.Kind != kind {
 		t.Fatalf("the task asks %+v, want an approval of kind %s: %s", ask, kind, waiting)
 	}
@@ -72,7 +72,7 @@ func (s *guardStage) asked(t *testing.T, waiting harness.Result, kind protocol.A
 func (s *guardStage) decide(t *testing.T, caller *harness.Client, waiting harness.Result, kind protocol.AskKind, choice protocol.Choice) harness.Result {
 	t.Helper()
 	id := waiting.TaskID(t)
-	s.wish(t, protocol.Request{Wish: protocol.WishDecide, TaskID: id, AskID: s.asked(t, waiting, kind).ID, Choice: choice})
+	s.request(t, protocol.Request{Kind: protocol.RequestDecide, TaskID: id, AskID: s.asked(t, waiting, kind).ID, Choice: choice})
 	return caller.Await(t, caller.Call(t, "get_status", harness.Args{"task_id": id, "wait_seconds": 30}))
 }
 

@@ -79,7 +79,7 @@ func TestATaskCanBeLookedBackOn(t *testing.T) {
 	id, recording, modelLog := result.TaskID(t), result.Field(t, "recording"), result.Field(t, "model_log")
 	// Pictures trail their steps, in order, so the record stops changing only with the last one.
 	harness.Eventually(t, "the last step's picture", func() bool {
-		return person.wish(t, protocol.Request{Wish: protocol.WishPicture, TaskID: id, Number: 5}).Image != nil
+		return person.request(t, protocol.Request{Kind: protocol.RequestPicture, TaskID: id, Number: 5}).Image != nil
 	})
 
 	openReport := func(t *testing.T, id string) *harness.Tab {
@@ -166,9 +166,9 @@ func TestATaskCanBeLookedBackOn(t *testing.T) {
 		id := caller.Call(t, "execute_task", harness.Args{"task": "Let me sign in"}).TaskID(t)
 		caller.Navigate(t, site.URL("/?mine"))
 		harness.Eventually(t, "a first frame", func() bool {
-			return person.wish(t, protocol.Request{Wish: protocol.WishTimeline, TaskID: id}).Files.Recording != ""
+			return person.request(t, protocol.Request{Kind: protocol.RequestTimeline, TaskID: id}).Files.Recording != ""
 		})
-		person.wish(t, protocol.Request{Wish: protocol.WishTakeOver, TaskID: id})
+		person.request(t, protocol.Request{Kind: protocol.RequestTakeOver, TaskID: id})
 		person.waitHold(t, id, protocol.HoldTakenOver)
 		person.WaitTab(t, "/?mine").Click(t, "Go")
 		caller.Call(t, "stop_task", harness.Args{"task_id": id}).Want(t, "recording: ")

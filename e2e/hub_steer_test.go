@@ -65,7 +65,7 @@ func (s *hubScene) pauseAndResume(t *testing.T) {
 	s.hub.WaitText(t, "Wait for “Ready now”")
 	s.hub.WaitUntil(t, "document.querySelector('.screen.live img')?.naturalWidth > 300")
 	s.hub.Click(t, "Pause")
-	s.waitStanding(t, "paused")
+	s.waitStatus(t, "paused")
 
 	// What the task waited for comes, and a whole other task runs, while this one stays still.
 	page := s.person.WaitTab(t, "/counter")
@@ -140,9 +140,9 @@ func (s *hubScene) handOver(t *testing.T) {
 	s.hub.WaitText(t, "will wait for an MCP client to drive it")
 	s.hub.Type(t, "css=.start textarea", "Wait for a driver")
 	s.hub.Click(t, "Start")
-	s.waitStanding(t, "caller")
+	s.waitStatus(t, "caller")
 	s.hub.Click(t, "Stop")
-	s.waitStanding(t, "stopped")
+	s.waitStatus(t, "stopped")
 
 	fill := hubAct(harness.Step{"do": "type", "target": "City", "text": "Lyon"}, harness.Step{"do": "click", "target": "Next"})
 	model := modeltest.Start(t, modeltest.Chat, modeltest.Sequence(fill, modeltest.Finish(true, "Filled in.")))
@@ -157,7 +157,7 @@ func (s *hubScene) handOver(t *testing.T) {
 	s.wantAccessible(t, "offering a tab")
 	s.hub.Type(t, "css=.start textarea", "Finish this form")
 	s.hub.Click(t, "Hand over and start")
-	s.waitStanding(t, "completed")
+	s.waitStatus(t, "completed")
 	if form := s.site.WaitRequest(t, "/addressed").Form; form.Get("name") != "Half filled" || form.Get("city") != "Lyon" {
 		t.Errorf("the site received %v", form)
 	}

@@ -37,7 +37,7 @@ func TestHubLetsThePersonWatchAndStepIn(t *testing.T) {
 		tell func(*testing.T)
 	}{
 		{"a site is denied, allowed for a task, and allowed for good", s.approveSites},
-		{"a weighty action is denied, allowed once, and allowed for good", s.approveActions},
+		{"a sensitive action is denied, allowed once, and allowed for good", s.approveActions},
 		{"a command is shown whole, and allowed", s.approveCommand},
 		{"arrow keys choose a task, and only a task that is seen streams", s.lookAway},
 		{"pause and resume", s.pauseAndResume},
@@ -80,9 +80,9 @@ func (s *hubScene) open(path string) harness.Step {
 	return harness.Step{"do": "navigate", "url": s.site.URL(path)}
 }
 
-func (s *hubScene) waitStanding(t *testing.T, standing string) {
+func (s *hubScene) waitStatus(t *testing.T, status string) {
 	t.Helper()
-	s.hub.WaitUntil(t, "document.querySelector('.task[data-standing="+standing+"]')")
+	s.hub.WaitUntil(t, "document.querySelector('.task[data-task-status="+status+"]')")
 }
 
 // waitPictures waits for an ended task's last screenshot and a step's thumbnail, which trail its end.
@@ -94,7 +94,7 @@ func (s *hubScene) waitPictures(t *testing.T) {
 // wantEnd wants the Hub and the client to agree on how the chosen task ended.
 func (s *hubScene) wantEnd(t *testing.T, id, state string, texts ...string) {
 	t.Helper()
-	s.waitStanding(t, state)
+	s.waitStatus(t, state)
 	s.client.Call(t, "get_status", harness.Args{"task_id": id}).WantTask(t, state, texts...)
 }
 

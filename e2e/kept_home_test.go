@@ -64,7 +64,7 @@ func asPerson(t *testing.T, world *harness.World) func(protocol.Request) protoco
 	t.Cleanup(daemon.Close)
 	return func(request protocol.Request) protocol.Reply {
 		t.Helper()
-		reply, err := daemon.Wish(t.Context(), request)
+		reply, err := daemon.Request(t.Context(), request)
 		if err != nil {
 			t.Fatalf("%+v: %v", request, err)
 		}
@@ -221,12 +221,12 @@ func useHome(t *testing.T, world *harness.World) (said testimony) {
 	said.Stopped = world.Client(t, model.Env()...).Execute(t, harness.Args{"task": "Find the price of oolong", "max_node_size": 4, "max_steps": 7}).TaskID(t)
 
 	ask := asPerson(t, world)
-	ask(protocol.Request{Wish: protocol.WishGrant, Grant: &protocol.Grant{Site: "example.com"}})
-	requests := []protocol.Request{{Wish: protocol.WishHistory}, {Wish: protocol.WishGrants}, {Wish: protocol.WishSecrets}}
+	ask(protocol.Request{Kind: protocol.RequestGrant, Grant: &protocol.Grant{Site: "example.com"}})
+	requests := []protocol.Request{{Kind: protocol.RequestHistory}, {Kind: protocol.RequestGrants}, {Kind: protocol.RequestSecrets}}
 	for _, id := range []string{signIn, said.Waiting, said.Stopped} {
-		requests = append(requests, protocol.Request{Wish: protocol.WishTimeline, TaskID: id})
+		requests = append(requests, protocol.Request{Kind: protocol.RequestTimeline, TaskID: id})
 	}
-	picture := protocol.Request{Wish: protocol.WishPicture, TaskID: said.Waiting, Number: 1}
+	picture := protocol.Request{Kind: protocol.RequestPicture, TaskID: said.Waiting, Number: 1}
 	harness.Eventually(t, "a thumbnail", func() bool { return ask(picture).Image != nil })
 	// A restart first, so that what is said comes from the files alone.
 	world.Run(t, "stop").Want(t)

@@ -34,7 +34,7 @@ func (o onlooker) pauses(t *testing.T) {
 		release := site.Hold("/stall", "")
 		id = startSteps(t, caller, site.URL("/tally"), append(steps, actClick("Send"))...)
 		site.WaitRequest(t, "/stall")
-		o.wish(t, protocol.Request{Wish: protocol.WishPause, TaskID: id})
+		o.request(t, protocol.Request{Kind: protocol.RequestPause, TaskID: id})
 		release()
 		o.waitHold(t, id, protocol.HoldPaused)
 
@@ -82,9 +82,9 @@ func (o onlooker) pauses(t *testing.T) {
 		site := harness.NewSite(t, harness.Pages{"/": `<p>Working</p>`})
 		id := startSteps(t, caller, site.URL("/"), actStep("wait", "text", "Ready", "seconds", 300))
 		harness.Eventually(t, "the wait to begin", func() bool {
-			return len(o.wish(t, protocol.Request{Wish: protocol.WishTimeline, TaskID: id}).Steps) == 2
+			return len(o.request(t, protocol.Request{Kind: protocol.RequestTimeline, TaskID: id}).Steps) == 2
 		})
-		o.wish(t, protocol.Request{Wish: protocol.WishPause, TaskID: id})
+		o.request(t, protocol.Request{Kind: protocol.RequestPause, TaskID: id})
 		o.waitHold(t, id, protocol.HoldPaused)
 		o.WaitTab(t, site.URL("/")).Eval(t, `document.body.append('Ready')`, nil)
 		o.resume(t, caller, id).WantTask(t, "completed")

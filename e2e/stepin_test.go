@@ -38,9 +38,9 @@ func daemonClient(t testing.TB, world *harness.World) *client.Client {
 	return daemon
 }
 
-func (o onlooker) wish(t testing.TB, request protocol.Request) protocol.Reply {
+func (o onlooker) request(t testing.TB, request protocol.Request) protocol.Reply {
 	t.Helper()
-	reply, err := o.daemon.Wish(t.Context(), request)
+	reply, err := o.daemon.Request(t.Context(), request)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +49,7 @@ func (o onlooker) wish(t testing.TB, request protocol.Request) protocol.Reply {
 
 func (o onlooker) view(t testing.TB, id string) protocol.TaskView {
 	t.Helper()
-	return o.wish(t, protocol.Request{Wish: protocol.WishTimeline, TaskID: id}).Tasks[0]
+	return o.request(t, protocol.Request{Kind: protocol.RequestTimeline, TaskID: id}).Tasks[0]
 }
 
 func (o onlooker) waitHold(t testing.TB, id string, hold protocol.Hold) {
@@ -60,7 +60,7 @@ func (o onlooker) waitHold(t testing.TB, id string, hold protocol.Hold) {
 // resume ends a pause, and waits for what then becomes of the task.
 func (o onlooker) resume(t testing.TB, caller *harness.Client, id string) harness.Result {
 	t.Helper()
-	o.wish(t, protocol.Request{Wish: protocol.WishResume, TaskID: id})
+	o.request(t, protocol.Request{Kind: protocol.RequestResume, TaskID: id})
 	harness.Eventually(t, "the task to end", func() bool { return o.view(t, id).State.Ended() })
 	return caller.Call(t, "get_status", harness.Args{"task_id": id})
 }

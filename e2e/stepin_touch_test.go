@@ -70,7 +70,7 @@ func (o onlooker) touches(t *testing.T) {
 	handBack := func(t *testing.T) {
 		t.Helper()
 		o.waitHold(t, id, protocol.HoldTakenOver)
-		o.wish(t, protocol.Request{Wish: protocol.WishResume, TaskID: id})
+		o.request(t, protocol.Request{Kind: protocol.RequestResume, TaskID: id})
 		h.Snapshot(t).Want(t, "handed it back")
 	}
 

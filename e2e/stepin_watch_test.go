@@ -32,7 +32,7 @@ func (o onlooker) watches(t *testing.T) {
 		t.Helper()
 		var picture *protocol.Image
 		harness.Eventually(t, "the step's picture", func() bool {
-			picture = o.wish(t, protocol.Request{Wish: protocol.WishPicture, TaskID: id, Number: number}).Image
+			picture = o.request(t, protocol.Request{Kind: protocol.RequestPicture, TaskID: id, Number: number}).Image
 			return picture != nil
 		})
 		if size, _, err := image.DecodeConfig(bytes.NewReader(picture.Data)); err != nil || size.Width < 200 || len(picture.Data) > 10_000 {

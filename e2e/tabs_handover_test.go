@@ -21,7 +21,7 @@ func (o onlooker) handsOver(t *testing.T) {
 	hub.Click(t, "Hand over and start")
 	var id string
 	harness.Eventually(t, "the task to start", func() bool {
-		found := o.wish(t, protocol.Request{Wish: protocol.WishHistory, Text: "Finish my claim"}).Tasks
+		found := o.request(t, protocol.Request{Kind: protocol.RequestHistory, Text: "Finish my claim"}).Tasks
 		if len(found) > 0 {
 			id = found[0].ID
 		}
@@ -48,7 +48,7 @@ func (o onlooker) handsOver(t *testing.T) {
 	// The person goes on to something else in their tab, and the task is taken up again.
 	tab.CDP(t, "Page.navigate", harness.Args{"url": site.URL("/diary")}, nil)
 	tab.WaitText(t, "Dear diary")
-	o.wish(t, protocol.Request{Wish: protocol.WishResume, TaskID: id})
+	o.request(t, protocol.Request{Kind: protocol.RequestResume, TaskID: id})
 	caller.Call(t, "browser_snapshot", harness.Args{"task_id": id}).Want(t, "about:blank").WantNone(t, "diary")
 	caller.Call(t, "stop_task", harness.Args{"task_id": id})
 }

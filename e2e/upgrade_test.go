@@ -29,7 +29,7 @@ func TestAnUpgradeComesBetweenTasksAndLosesNothing(t *testing.T) {
 	oldClient, newClient := old.Client(t), newer.Client(t)
 	saved := oldClient.Execute(t, harness.Args{"task": "Read the teas", "save_as": "teas", "steps": []harness.Step{{"do": "navigate", "url": site.URL("/teas")}}}).
 		WantTask(t, "completed").TaskID(t)
-	asPerson(t, old)(protocol.Request{Wish: protocol.WishGrant, Grant: &protocol.Grant{Site: "example.com"}})
+	asPerson(t, old)(protocol.Request{Kind: protocol.RequestGrant, Grant: &protocol.Grant{Site: "example.com"}})
 	pairing, pid := string(contentOf(t, old.Home, "pairing")), old.Status(t).PID
 	wantDaemon := func(when string, replaced bool) {
 		t.Helper()

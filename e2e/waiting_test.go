@@ -131,7 +131,7 @@ func TestLongTasks(t *testing.T) {
 		}
 		wantOrders(t, site, 1)
 
-		// Once the result has been delivered, the same call is a new wish.
+		// Once the result has been delivered, the same call is a new request.
 		client.Execute(t, task).WantTask(t, "completed").WantNone(t, id)
 		wantOrders(t, site, 2)
 	})

@@ -13,20 +13,20 @@ const (
 	PurposePeek Purpose = "peek"
 )
 
-// Passage asks whether a task may use an address. The daemon answers with a Ruling of the same ID.
-type Passage struct {
+// AskPermission asks whether a task may use an address. The daemon answers with a Permission of the same ID.
+type AskPermission struct {
 	TaskID  string  `json:"task_id"`
 	ID      int     `json:"id"`
 	URL     string  `json:"url"`
 	Purpose Purpose `json:"purpose"`
 }
 
-// Ruling answers a Passage.
-type Ruling struct {
+// Permission answers a AskPermission.
+type Permission struct {
 	TaskID string `json:"task_id"`
 	ID     int    `json:"id"`
 	Allow  bool   `json:"allow"`
-	// Pending means that the person is being asked, and that another Ruling follows.
+	// Pending means that the person is being asked, and that another Permission follows.
 	Pending bool `json:"pending,omitempty"`
 	// Reason says why not, and what to do next.
 	Reason string `json:"reason,omitempty"`
@@ -52,8 +52,8 @@ type Picture struct {
 	Image       Image  `json:"image"`
 }
 
-func (Ruling) toHub() string    { return "ruling" }
-func (Pause) toHub() string     { return "pause" }
-func (Passage) fromHub() string { return "passage" }
-func (Paused) fromHub() string  { return "paused" }
-func (Picture) fromHub() string { return "picture" }
+func (Permission) toHub() string      { return "permission" }
+func (Pause) toHub() string           { return "pause" }
+func (AskPermission) fromHub() string { return "ask_permission" }
+func (Paused) fromHub() string        { return "paused" }
+func (Picture) fromHub() string       { return "picture" }

@@ -68,7 +68,7 @@ type Order struct {
 	ID      int      `json:"id"`
 	Actions []Action `json:"actions,omitempty"`
 	Look    Look     `json:"look"`
-	// ReadsFreely means that no site is closed to the task, so reading needs no Passage.
+	// ReadsFreely means that no site is closed to the task, so reading needs no AskPermission.
 	ReadsFreely bool `json:"reads_freely,omitempty"`
 }
 
@@ -216,8 +216,8 @@ func Decode(data []byte) (FromHub, error) {
 		message, err = decodeAs[Result](data)
 	case "error":
 		message, err = decodeAs[Error](data)
-	case "passage":
-		message, err = decodeAs[Passage](data)
+	case "ask_permission":
+		message, err = decodeAs[AskPermission](data)
 	case "paused":
 		message, err = decodeAs[Paused](data)
 	case "picture":

@@ -40,15 +40,15 @@ const (
 	AskTool     AskKind = "tool"
 )
 
-// Weight is a kind of weighty action.
-type Weight string
+// Risk is a kind of sensitive action.
+type Risk string
 
-// The weights.
+// The risks.
 const (
-	WeightPay     Weight = "pay"
-	WeightDelete  Weight = "delete"
-	WeightSend    Weight = "send"
-	WeightPublish Weight = "publish"
+	RiskPay     Risk = "pay"
+	RiskDelete  Risk = "delete"
+	RiskSend    Risk = "send"
+	RiskPublish Risk = "publish"
 )
 
 // ToolUse is a call of a tool other than the browser's, as people see it.
@@ -74,12 +74,12 @@ type Ask struct {
 	Text string `json:"text,omitempty"`
 	Site string `json:"site,omitempty"`
 	URL  string `json:"url,omitempty"`
-	// Weight, Step and Target describe an action.
-	Weight     Weight   `json:"weight,omitempty"`
+	// Risk, Step and Target describe an action.
+	Risk       Risk     `json:"weight,omitempty"`
 	Step       *Step    `json:"step,omitempty"`
 	Target     *Subject `json:"target,omitempty"`
 	HasPicture bool     `json:"has_picture,omitempty"`
-	// Tool is the call that awaits leave, with its arguments whole.
+	// Tool is the call that awaits approval, with its arguments whole.
 	Tool *ToolUse `json:"tool,omitempty"`
 }
 

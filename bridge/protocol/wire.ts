@@ -1,19 +1,19 @@
 // Code generated from the Go types in this folder by `go generate`. DO NOT EDIT.
 
-/** Passage asks whether a task may use an address. The daemon answers with a Ruling of the same ID. */
-export interface Passage {
+/** AskPermission asks whether a task may use an address. The daemon answers with a Permission of the same ID. */
+export interface AskPermission {
   task_id: string;
   id: number;
   url: string;
   purpose: Purpose;
 }
 
-/** Ruling answers a Passage. */
-export interface Ruling {
+/** Permission answers a AskPermission. */
+export interface Permission {
   task_id: string;
   id: number;
   allow: boolean;
-  /** Pending means that the person is being asked, and that another Ruling follows. */
+  /** Pending means that the person is being asked, and that another Permission follows. */
   pending?: boolean;
   /** Reason says why not, and what to do next. */
   reason?: string;
@@ -89,7 +89,7 @@ export interface Order {
   id: number;
   actions?: Action[];
   look: Look;
-  /** ReadsFreely means that no site is closed to the task, so reading needs no Passage. */
+  /** ReadsFreely means that no site is closed to the task, so reading needs no AskPermission. */
   reads_freely?: boolean;
 }
 
@@ -380,6 +380,63 @@ export interface Download {
   error?: string;
 }
 
+/** Request carries what the person asks for to the daemon, which answers with a Reply of the same ID. */
+export interface WireRequest {
+  id: number;
+  kind: RequestKind;
+  task_id?: string;
+  ask_id?: string;
+  text?: string;
+  choice?: Choice;
+  /** Tab is the Hub's one-time token for a tab that the person hands over. */
+  tab?: string;
+  /** Before pages back: the Created of the oldest task so far, or the Number of the earliest step. */
+  before?: number;
+  number?: number;
+  grant?: Grant;
+  secret?: Secret;
+}
+
+/** Reply answers a Request. */
+export interface Reply {
+  id: number;
+  error?: string;
+  tasks?: TaskView[];
+  steps?: StepView[];
+  more?: boolean;
+  files?: Files;
+  image?: WireImage;
+  grants?: Grant[];
+  secrets?: Secret[];
+  setup?: Setup;
+}
+
+/** Grant is a lasting approval: of a site or, with Risk, of one kind of sensitive action on it. */
+export interface Grant {
+  site: string;
+  weight?: Risk;
+  /** Created is a Unix time in milliseconds. */
+  created?: number;
+}
+
+/** Secret describes a stored secret, without its value. */
+export interface Secret {
+  name: string;
+  site: string;
+  /** AnyField lets it be typed into other fields than a password's. */
+  any_field?: boolean;
+  /** InFile means that there was no keyring, so the value is in an owner-only file. */
+  in_file?: boolean;
+}
+
+/** Setup is what a task that is started in the Hub would get. */
+export interface Setup {
+  /** Model is the name of the model in config.json; empty if there is none. */
+  model?: string;
+  approvals: string;
+  config_file: string;
+}
+
 /** Step is one thing to do in the browser, whichever source it came from. */
 export interface Step {
   do: Verb;
@@ -472,12 +529,12 @@ export interface Ask {
   text?: string;
   site?: string;
   url?: string;
-  /** Weight, Step and Target describe an action. */
-  weight?: Weight;
+  /** Risk, Step and Target describe an action. */
+  weight?: Risk;
   step?: Step;
   target?: Subject;
   has_picture?: boolean;
-  /** Tool is the call that awaits leave, with its arguments whole. */
+  /** Tool is the call that awaits approval, with its arguments whole. */
   tool?: ToolUse;
 }
 
@@ -546,66 +603,13 @@ export interface WireEvent {
   deleted?: string[];
 }
 
-/** Request carries a wish to the daemon, which answers with a Reply of the same ID. */
-export interface WireRequest {
-  id: number;
-  wish: Wish;
-  task_id?: string;
-  ask_id?: string;
-  text?: string;
-  choice?: Choice;
-  /** Tab is the Hub's one-time token for a tab that the person hands over. */
-  tab?: string;
-  /** Before pages back: the Created of the oldest task so far, or the Number of the earliest step. */
-  before?: number;
-  number?: number;
-  grant?: Grant;
-  secret?: Secret;
-}
-
-/** Reply answers a Request. */
-export interface Reply {
-  id: number;
-  error?: string;
-  tasks?: TaskView[];
-  steps?: StepView[];
-  more?: boolean;
-  files?: Files;
-  image?: WireImage;
-  grants?: Grant[];
-  secrets?: Secret[];
-  setup?: Setup;
-}
-
-/** Grant is a lasting approval: of a site or, with Weight, of one kind of weighty action on it. */
-export interface Grant {
-  site: string;
-  weight?: Weight;
-  /** Created is a Unix time in milliseconds. */
-  created?: number;
-}
-
-/** Secret describes a stored secret, without its value. */
-export interface Secret {
-  name: string;
-  site: string;
-  /** AnyField lets it be typed into other fields than a password's. */
-  any_field?: boolean;
-  /** InFile means that there was no keyring, so the value is in an owner-only file. */
-  in_file?: boolean;
-}
-
-/** Setup is what a task that is started in the Hub would get. */
-export interface Setup {
-  /** Model is the name of the model in config.json; empty if there is none. */
-  model?: string;
-  approvals: string;
-  config_file: string;
-}
-
 export type Purpose = "open" | "read" | "peek";
 
 export type LookKind = "none" | "snapshot" | "screenshot" | "extract" | "fetch";
+
+export type RequestKind = "stop" | "pause" | "take_over" | "resume" | "say" | "decide" | "start" | "history" | "timeline" | "picture" | "delete" | "delete_all" | "grants" | "grant" | "revoke" | "secrets" | "set_secret" | "delete_secret" | "setup";
+
+export type Choice = "once" | "always" | "deny";
 
 export type Verb = "navigate" | "back" | "forward" | "reload" | "click" | "hover" | "type" | "select" | "check" | "press" | "scroll" | "drag" | "upload" | "dialog" | "wait" | "tab";
 
@@ -615,18 +619,14 @@ export type Hold = "queued" | "paused" | "taken_over" | "caller" | "interrupted"
 
 export type AskKind = "question" | "site" | "action" | "tool";
 
-export type Weight = "pay" | "delete" | "send" | "publish";
+export type Risk = "pay" | "delete" | "send" | "publish";
 
 export type StepStatus = "started" | "done" | "failed" | "unknown";
 
 export type StepMark = "read" | "check";
 
-export type Wish = "stop" | "pause" | "take_over" | "resume" | "say" | "decide" | "start" | "history" | "timeline" | "picture" | "delete" | "delete_all" | "grants" | "grant" | "revoke" | "secrets" | "set_secret" | "delete_secret" | "setup";
-
-export type Choice = "once" | "always" | "deny";
-
 export type ToHub =
-  | ({ type: "ruling" } & Ruling)
+  | ({ type: "permission" } & Permission)
   | ({ type: "pause" } & Pause)
   | ({ type: "welcome" } & Welcome)
   | ({ type: "execute" } & Execute)
@@ -636,11 +636,11 @@ export type ToHub =
   | ({ type: "stop" } & Stop)
   | ({ type: "reload" } & Reload)
   | ({ type: "error" } & WireError)
-  | ({ type: "event" } & WireEvent)
-  | ({ type: "reply" } & Reply);
+  | ({ type: "reply" } & Reply)
+  | ({ type: "event" } & WireEvent);
 
 export type FromHub =
-  | ({ type: "passage" } & Passage)
+  | ({ type: "ask_permission" } & AskPermission)
   | ({ type: "paused" } & Paused)
   | ({ type: "picture" } & Picture)
   | ({ type: "ready" } & Ready)

@@ -8,7 +8,7 @@ import { Group } from './group';
 import type { Boundary } from './guard/boundary';
 import { Refs } from './refs';
 import type { Viewer } from './screencast';
-import type { Shelf } from './shelf';
+import type { TabStore } from './tabstore';
 import { Aftermath } from './steps/expect';
 import { noting } from './strays';
 import { Tab } from './tab';
@@ -50,7 +50,7 @@ export class Tabs {
     goal: string,
     private readonly clock: Clock,
     private readonly front: Front,
-    private readonly shelf: Shelf,
+    private readonly tabStore: TabStore,
     readonly boundary: Boundary,
   ) {
     this.group = new Group(goal, () => this.changed());
@@ -92,7 +92,7 @@ export class Tabs {
 
   /** Takes back the tabs that the task had before it was stopped or the Hub was reloaded. */
   async restore(): Promise<void> {
-    const stored = await this.shelf.take(this.taskId);
+    const stored = await this.tabStore.take(this.taskId);
     if (!stored) return;
     this.opened = stored.opened;
     this.ended = stored.ended;
@@ -108,7 +108,7 @@ export class Tabs {
     const resumed = this.ended !== undefined;
     this.ended = undefined;
     // A task that rejoins brings its spent token again.
-    const offered = offer && this.opened === 0 ? (await this.shelf.claim(offer)).id : undefined;
+    const offered = offer && this.opened === 0 ? (await this.tabStore.claim(offer)).id : undefined;
     if (offered !== undefined) {
       const tab = this.adopt(offered, true);
       followPresses(offered, true);
@@ -126,7 +126,7 @@ export class Tabs {
     if (tab && !tab.input.own.includes(press)) {
       this.onTouch?.();
       tab.provenance.edited = true;
-      this.shelf.keep(chromeId);
+      this.tabStore.keep(chromeId);
     }
     return tab !== undefined;
   }
@@ -240,7 +240,7 @@ export class Tabs {
     if (this.opened === 0) return;
     this.ended ??= Date.now();
     await this.store(returnedAt);
-    await this.shelf.tidy();
+    await this.tabStore.tidy();
   }
 
   /** Gives the address of a lent tab. */
@@ -311,7 +311,7 @@ export class Tabs {
     opener.activity.popupsDue--;
     opener.waits.changed();
     // It fails only if one of the tabs has closed meanwhile.
-    this.shelf.excuse(chromeId, sourceId, this.front.restore(chromeId, sourceId)).catch(() => undefined);
+    this.tabStore.excuse(chromeId, sourceId, this.front.restore(chromeId, sourceId)).catch(() => undefined);
   }
 
   private changed(): void {
@@ -322,6 +322,6 @@ export class Tabs {
 
   private store(returnedAt: (string | undefined)[] = []): Promise<void> {
     const tabs = this.tabs.map(({ id, chromeId, lent }, index) => ({ id, chromeId, lent, returnedAt: returnedAt[index] }));
-    return this.shelf.put(this.taskId, { tabs, opened: this.opened, groupId: this.group.id, ended: this.ended });
+    return this.tabStore.put(this.taskId, { tabs, opened: this.opened, groupId: this.group.id, ended: this.ended });
   }
 }

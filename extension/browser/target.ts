@@ -52,7 +52,7 @@ async function resolveRef(tab: Tab, ref: string): Promise<Handle> {
 }
 
 /** Says what keeps `it` from counting as gone, if anything: `otherwise` if it remains, or that a frame gave no answer. */
-export async function doubtAboutGone(tab: Tab, it: string, remains: () => Promise<boolean>, otherwise: string): Promise<string> {
+export async function whyNotGone(tab: Tab, it: string, remains: () => Promise<boolean>, otherwise: string): Promise<string> {
   const { unheard } = tab.frames;
   if (await remains()) return `${it} ${otherwise}`;
   return tab.frames.unheard > unheard ? `${it} may remain in a frame that did not answer` : '';

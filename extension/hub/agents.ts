@@ -2,10 +2,10 @@ import type { Ack, FromHub, Outcome, ToHub } from '../../bridge/protocol/wire';
 import { Clock } from '../browser/clock';
 import { Front } from '../browser/focus';
 import { Boundary } from '../browser/guard/boundary';
-import { Passages } from '../browser/guard/passages';
+import { Permissions } from '../browser/guard/permissions';
 import { PopupNet } from '../browser/guard/popups';
 import type { Viewer } from '../browser/screencast';
-import { Shelf } from '../browser/shelf';
+import { TabStore } from '../browser/tabstore';
 import { Tabs } from '../browser/tabs';
 import { hearPresses } from '../browser/touch';
 import { showTab } from '../toolbar';
@@ -19,9 +19,9 @@ const keyOf = ({ task_id, order, index }: Ack): string => `${task_id}/${order}/$
 export class Agents {
   private readonly clock = new Clock();
   private readonly front = new Front();
-  private readonly shelf = new Shelf();
+  private readonly tabStore = new TabStore();
   private readonly thumbnails = new Thumbnails(this.clock);
-  private readonly passages = new Passages((message) => this.send(message));
+  private readonly permissions = new Permissions((message) => this.send(message));
   private readonly popupNet = new PopupNet();
   private readonly agents = new Map<string, Agent>();
   private readonly viewers = new Map<string, Set<Viewer>>();
@@ -55,8 +55,8 @@ export class Agents {
         const agent = this.agents.get(message.task_id);
         return agent ? agent.pause() : this.send({ type: 'paused', task_id: message.task_id });
       }
-      case 'ruling':
-        return this.passages.hear(message);
+      case 'permission':
+        return this.permissions.hear(message);
       case 'ack':
         return void this.unacknowledged.delete(keyOf(message));
       case 'stop':
@@ -67,19 +67,19 @@ export class Agents {
   }
 
   connected(): void {
-    this.passages.connected();
+    this.permissions.connected();
     for (const outcome of this.unacknowledged.values()) this.send({ type: 'outcome', ...outcome });
   }
 
   disconnected(): void {
-    this.passages.disconnected();
+    this.permissions.disconnected();
     for (const recorder of this.recorders.values()) recorder.suspend();
     for (const agent of this.agents.values()) agent.abandon();
   }
 
   /** The tasks for which this browser still holds tabs. */
   taskIds(): Promise<string[]> {
-    return this.shelf.tasks();
+    return this.tabStore.tasks();
   }
 
   /** The Stop button: no more input from now, even with the socket down. */
@@ -98,7 +98,7 @@ export class Agents {
   }
 
   async bringToFront(taskId: string): Promise<void> {
-    await showTab(await this.shelf.currentTab(taskId));
+    await showTab(await this.tabStore.currentTab(taskId));
   }
 
   /** Gives a live picture of the task's current tab, also once it starts, until the returned function is called. */
@@ -115,12 +115,12 @@ export class Agents {
 
   /** Gives the one-time token with which a new task takes over a tab of the person's. */
   offerTab(chromeTabId: number): string {
-    return this.shelf.offer(chromeTabId);
+    return this.tabStore.offer(chromeTabId);
   }
 
   /** After the Hub was reloaded, a live task has no agent until its next order. */
   private async pressedUnattended(chromeId: number): Promise<void> {
-    const taskId = await this.shelf.liveTaskOf(chromeId);
+    const taskId = await this.tabStore.liveTaskOf(chromeId);
     if (taskId !== undefined && !this.stopping.has(taskId)) this.onTouched(taskId);
   }
 
@@ -143,8 +143,8 @@ export class Agents {
       this.unacknowledged.set(keyOf(outcome), outcome);
       this.send({ type: 'outcome', ...outcome });
     };
-    const boundary = new Boundary(taskId, this.passages, this.popupNet, this.clock);
-    const tabs = new Tabs(taskId, goal, this.clock, this.front, this.shelf, boundary);
+    const boundary = new Boundary(taskId, this.permissions, this.popupNet, this.clock);
+    const tabs = new Tabs(taskId, goal, this.clock, this.front, this.tabStore, boundary);
     const touched = (): void => {
       this.recorders.get(taskId)?.suspend();
       this.onTouched(taskId);

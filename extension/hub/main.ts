@@ -1,7 +1,7 @@
 // The Hub Tab: joins the connection to the daemon, the tasks' agents and the page that shows them.
 import type { Reply, WireEvent } from '../../bridge/protocol/wire';
 import { showWhen } from '../../webui/dom';
-import type { Host, Wishing } from '../../webui/hub/host';
+import type { Host, NewRequest } from '../../webui/hub/host';
 import { HubPage } from '../../webui/hub/page';
 import { speak } from '../../webui/language';
 import type { LinkState } from '../../webui/link';
@@ -10,11 +10,11 @@ import { onSummons } from '../toolbar';
 import { Agents } from './agents';
 import { Attention } from './attention';
 import { Connection, type Incoming, type Introduction, type Listener } from './connection';
-import { Wishes } from './wishes';
+import { Requests } from './requests';
 
 class Hub implements Listener, Host {
   readonly connection: Connection;
-  private readonly wishes: Wishes;
+  private readonly requests: Requests;
   private readonly agents: Agents;
   private readonly page: HubPage;
   private readonly attention: Attention;
@@ -23,7 +23,7 @@ class Hub implements Listener, Host {
 
   constructor(private readonly port: number) {
     this.connection = new Connection(port, this);
-    this.wishes = new Wishes(this.connection);
+    this.requests = new Requests(this.connection);
     this.agents = new Agents((message) => this.connection.send(message), (taskId) => this.touched(taskId));
     this.page = new HubPage(this, `http://127.0.0.1:${port}/`);
     this.page.showLink(this.connection.state);
@@ -41,12 +41,12 @@ class Hub implements Listener, Host {
     this.page.showLink(state);
     if (before === 'connected') {
       this.agents.disconnected();
-      this.wishes.disconnected();
+      this.requests.disconnected();
       this.attention.clear();
     }
     if (state !== 'connected') return;
     // A Stop pressed meanwhile must reach the daemon before anything that would move the task on.
-    this.wishes.connected();
+    this.requests.connected();
     this.agents.connected();
   }
 
@@ -55,7 +55,7 @@ class Hub implements Listener, Host {
       case 'execute':
       case 'order':
       case 'verdict':
-      case 'ruling':
+      case 'permission':
       case 'ack':
       case 'pause':
       case 'stop':
@@ -63,7 +63,7 @@ class Hub implements Listener, Host {
       case 'event':
         return this.update(message);
       case 'reply':
-        return this.wishes.hear(message);
+        return this.requests.hear(message);
       case 'error':
         return this.page.showFault(message.message);
       case 'reload':
@@ -72,11 +72,11 @@ class Hub implements Listener, Host {
     }
   }
 
-  wish(request: Wishing): Promise<Reply> {
-    const { wish, task_id = '' } = request;
-    if (wish === 'stop') this.agents.halt(task_id);
-    if (wish === 'pause' || wish === 'take_over') this.agents.pause(task_id);
-    return this.wishes.send(request);
+  request(request: NewRequest): Promise<Reply> {
+    const { kind, task_id = '' } = request;
+    if (kind === 'stop') this.agents.halt(task_id);
+    if (kind === 'pause' || kind === 'take_over') this.agents.pause(task_id);
+    return this.requests.send(request);
   }
 
   runs(taskId: string): Promise<boolean> {
@@ -119,9 +119,9 @@ class Hub implements Listener, Host {
 
   /** Called for each of the person's clicks and keys in a task's tab. */
   private touched(taskId: string): void {
-    if (this.page.board.get(taskId)?.task.hold === 'taken_over' || this.wishes.isAwaited('take_over', taskId)) return;
+    if (this.page.board.get(taskId)?.task.hold === 'taken_over' || this.requests.isAwaited('take_over', taskId)) return;
     // It fails only for a task that has ended meanwhile, which leaves the tab to the person anyway.
-    this.wishes.send({ wish: 'take_over', task_id: taskId }).catch(() => undefined);
+    this.requests.send({ kind: 'take_over', task_id: taskId }).catch(() => undefined);
   }
 }
 

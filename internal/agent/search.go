@@ -74,7 +74,7 @@ type searcher struct {
 	weights []float64
 }
 
-// score also returns the rune at which the weightiest term stands.
+// score also returns the rune at which the riskiest term stands.
 func (s searcher) score(text string) (sum float64, place int) {
 	text = folded(text)
 	most := 0.0

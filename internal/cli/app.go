@@ -88,10 +88,10 @@ func (a *app) withDaemon(use func(*client.Client, config.Config) error) error {
 	return use(daemon, settings)
 }
 
-// wish sends one of the person's wishes, starting the daemon if need be.
-func (a *app) wish(ctx context.Context, request protocol.Request) (reply protocol.Reply, err error) {
+// request sends one of the person's requests, starting the daemon if need be.
+func (a *app) request(ctx context.Context, request protocol.Request) (reply protocol.Reply, err error) {
 	err = a.withDaemon(func(daemon *client.Client, _ config.Config) (err error) {
-		reply, err = daemon.Wish(ctx, request)
+		reply, err = daemon.Request(ctx, request)
 		return err
 	})
 	return reply, err

@@ -104,6 +104,6 @@ func choiceOf(answer string) protocol.Choice {
 }
 
 func decide(ctx context.Context, daemon *client.Client, approval tool.Approval, choice protocol.Choice) error {
-	_, err := daemon.Wish(ctx, protocol.Request{Wish: protocol.WishDecide, TaskID: approval.TaskID, AskID: approval.AskID, Choice: choice})
+	_, err := daemon.Request(ctx, protocol.Request{Kind: protocol.RequestDecide, TaskID: approval.TaskID, AskID: approval.AskID, Choice: choice})
 	return err
 }

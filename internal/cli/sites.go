@@ -19,10 +19,10 @@ func sitesCommand(app *app) *cobra.Command {
 		header: "SITE\tTASKS MAY\tSINCE",
 		none:   "No site is allowed for good. `tabhand sites add HOST` allows one.",
 		row: func(grant protocol.Grant) []string {
-			if grant.Weight == "" {
+			if grant.Risk == "" {
 				return []string{grant.Site, "use it", localTime(grant.Created)}
 			}
-			return []string{grant.Site, tool.Deed(grant.Weight), localTime(grant.Created)}
+			return []string{grant.Site, tool.Deed(grant.Risk), localTime(grant.Created)}
 		},
 	}.command("sites", "List, add or remove the sites that tasks may always use", "tabhand sites add example.com")
 	command.AddCommand(addSiteCommand(app), removeSiteCommand(app))
@@ -30,7 +30,7 @@ func sitesCommand(app *app) *cobra.Command {
 }
 
 func (a *app) grants(ctx context.Context) ([]protocol.Grant, error) {
-	reply, err := a.wish(ctx, protocol.Request{Wish: protocol.WishGrants})
+	reply, err := a.request(ctx, protocol.Request{Kind: protocol.RequestGrants})
 	return reply.Grants, err
 }
 
@@ -56,7 +56,7 @@ func addSiteCommand(app *app) *cobra.Command {
 			if choice := choiceOf(answer); choice == "" || choice == protocol.Deny {
 				return errors.New("the site was not added")
 			}
-			if _, err = app.wish(command.Context(), protocol.Request{Wish: protocol.WishGrant, Grant: &protocol.Grant{Site: site}}); err == nil {
+			if _, err = app.request(command.Context(), protocol.Request{Kind: protocol.RequestGrant, Grant: &protocol.Grant{Site: site}}); err == nil {
 				fmt.Fprintf(command.OutOrStdout(), "Tasks may now use %s.\n", site)
 			}
 			return err
@@ -86,7 +86,7 @@ func removeSiteCommand(app *app) *cobra.Command {
 				return fmt.Errorf("nothing is allowed on %.100q; `tabhand sites` lists what is", site)
 			}
 			for _, grant := range grants {
-				if _, err := app.wish(command.Context(), protocol.Request{Wish: protocol.WishRevoke, Grant: &grant}); err != nil {
+				if _, err := app.request(command.Context(), protocol.Request{Kind: protocol.RequestRevoke, Grant: &grant}); err != nil {
 					return err
 				}
 			}

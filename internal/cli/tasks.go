@@ -32,9 +32,9 @@ func tasksCommand(app *app) *cobra.Command {
 		exportCommand(app),
 		approveCommand(app),
 		denyCommand(app),
-		taskWishCommand(app, protocol.WishStop, "Stop a task", "is stopped"),
-		taskWishCommand(app, protocol.WishResume, "Continue a paused or stopped task; this approves nothing", "goes on"),
-		taskWishCommand(app, protocol.WishDelete, "Delete an ended task, with its timeline, pictures, recording and model log", "is deleted"),
+		taskRequestCommand(app, protocol.RequestStop, "Stop a task", "is stopped"),
+		taskRequestCommand(app, protocol.RequestResume, "Continue a paused or stopped task; this approves nothing", "goes on"),
+		taskRequestCommand(app, protocol.RequestDelete, "Delete an ended task, with its timeline, pictures, recording and model log", "is deleted"),
 	)
 	return command
 }
@@ -42,7 +42,7 @@ func tasksCommand(app *app) *cobra.Command {
 // recentTasks returns every live task, and then the latest of the rest.
 func (a *app) recentTasks(ctx context.Context) (tasks []protocol.TaskView, err error) {
 	err = a.withDaemon(func(daemon *client.Client, _ config.Config) error {
-		history, err := daemon.Wish(ctx, protocol.Request{Wish: protocol.WishHistory})
+		history, err := daemon.Request(ctx, protocol.Request{Kind: protocol.RequestHistory})
 		if err != nil {
 			return err
 		}
@@ -67,15 +67,15 @@ func stateOf(task protocol.TaskView) string {
 	return string(task.State)
 }
 
-func taskWishCommand(app *app, wish protocol.Wish, short, outcome string) *cobra.Command {
+func taskRequestCommand(app *app, kind protocol.RequestKind, short, outcome string) *cobra.Command {
 	return &cobra.Command{
-		Use:               string(wish) + " ID",
+		Use:               string(kind) + " ID",
 		Short:             short,
-		Example:           examples("tabhand tasks " + string(wish) + " 3f9c2a71b0de"),
+		Example:           examples("tabhand tasks " + string(kind) + " 3f9c2a71b0de"),
 		ValidArgsFunction: first(app.taskIDs),
 		Args:              needs(1, 1),
 		RunE: func(command *cobra.Command, ids []string) error {
-			_, err := app.wish(command.Context(), protocol.Request{Wish: wish, TaskID: ids[0]})
+			_, err := app.request(command.Context(), protocol.Request{Kind: kind, TaskID: ids[0]})
 			if err == nil {
 				fmt.Fprintf(command.OutOrStdout(), "Task %s %s.\n", ids[0], outcome)
 			}

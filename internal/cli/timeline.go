@@ -140,8 +140,8 @@ func (a *app) withTimeline(ctx context.Context, id string, use func(report.Timel
 	return a.withDaemon(func(daemon *client.Client, _ config.Config) error {
 		timeline := report.Timeline{Steps: []protocol.StepView{}}
 		var pages [][]protocol.StepView
-		for request := (protocol.Request{Wish: protocol.WishTimeline, TaskID: id}); ; {
-			reply, err := daemon.Wish(ctx, request)
+		for request := (protocol.Request{Kind: protocol.RequestTimeline, TaskID: id}); ; {
+			reply, err := daemon.Request(ctx, request)
 			if err != nil {
 				return err
 			}
@@ -155,7 +155,7 @@ func (a *app) withTimeline(ctx context.Context, id string, use func(report.Timel
 			timeline.Steps = append(timeline.Steps, page...)
 		}
 		return use(timeline, func(step int) (*protocol.Image, error) {
-			reply, err := daemon.Wish(ctx, protocol.Request{Wish: protocol.WishPicture, TaskID: id, Number: step})
+			reply, err := daemon.Request(ctx, protocol.Request{Kind: protocol.RequestPicture, TaskID: id, Number: step})
 			return reply.Image, err
 		})
 	})

@@ -24,7 +24,7 @@ const (
 	ApprovalsOff   Approvals = "off"
 )
 
-// CoversActions reports whether weighty actions and commands wait for the person.
+// CoversActions reports whether sensitive actions and commands wait for the person.
 func (a Approvals) CoversActions() bool { return a != ApprovalsSites && a != ApprovalsOff }
 
 // Model names a language model and how to reach it.

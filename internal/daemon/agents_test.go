@@ -64,7 +64,7 @@ func TestAnAgentSeesOnlyItsOwnServer(t *testing.T) {
 	s := newScene(t, model.Model(), 0)
 	food, calendar := brokertest.Food(), brokertest.Calendar()
 	s.serve(food.HTTP(t, "food"), calendar.HTTP(t, "calendar"))
-	s.wish(protocol.Request{Wish: protocol.WishSetSecret, Secret: &protocol.Secret{Name: "bank_pin", Site: "example.com"}, Text: password})
+	s.request(protocol.Request{Kind: protocol.RequestSetSecret, Secret: &protocol.Secret{Name: "bank_pin", Site: "example.com"}, Text: password})
 
 	lunch := s.want(s.start("agent_food", args{"task": "find lunch"}))
 	if want := "Task completed.\n\nNoodles\n\ntask_id: "; !strings.HasPrefix(lunch.Text, want) || lunch.Task.Server != "food" || lunch.Images != nil {

@@ -22,26 +22,26 @@ func (s *scene) asking() {
 	s.client = client.New(s.config)
 }
 
-func (s *scene) wish(request protocol.Request) protocol.Reply {
+func (s *scene) request(request protocol.Request) protocol.Reply {
 	s.Helper()
-	reply, err := s.client.Wish(s.ctx, request)
+	reply, err := s.client.Request(s.ctx, request)
 	s.must(err)
 	return reply
 }
 
 func (s *scene) decide(waiting tool.Result, choice protocol.Choice) {
 	s.Helper()
-	s.wish(protocol.Request{Wish: protocol.WishDecide, TaskID: waiting.Task.ID, AskID: waiting.Task.Ask.ID, Choice: choice})
+	s.request(protocol.Request{Kind: protocol.RequestDecide, TaskID: waiting.Task.ID, AskID: waiting.Task.Ask.ID, Choice: choice})
 }
 
 func (s *scene) poll(id string) <-chan tool.Result {
 	return s.start(tool.GetStatus, args{"task_id": id, "wait_seconds": patience.Seconds()})
 }
 
-func (s *scene) passage(taskID, url string, purpose protocol.Purpose) protocol.Ruling {
+func (s *scene) asked(taskID, url string, purpose protocol.Purpose) protocol.Permission {
 	s.Helper()
-	s.send(protocol.Passage{TaskID: taskID, URL: url, Purpose: purpose})
-	return expect[protocol.Ruling](s)
+	s.send(protocol.AskPermission{TaskID: taskID, URL: url, Purpose: purpose})
+	return expect[protocol.Permission](s)
 }
 
 func clicks(targets ...string) args {
@@ -65,7 +65,7 @@ func TestOnlyThePersonApproves(t *testing.T) {
 
 	token, err := s.config.Home.ReadToken()
 	s.must(err)
-	for _, route := range []string{api.WishRoute, api.CallRoute} {
+	for _, route := range []string{api.RequestRoute, api.CallRoute} {
 		request, err := http.NewRequestWithContext(s.ctx, http.MethodPost, fmt.Sprintf("http://127.0.0.1:%d%s", s.config.Port, route), strings.NewReader("{}"))
 		s.must(err)
 		request.Header.Set("Authorization", "Bearer "+token)
@@ -92,14 +92,14 @@ func TestOnlyThePersonApproves(t *testing.T) {
 		t.Fatal("one approval served two steps")
 	}
 	second := s.want(s.poll(order.TaskID), "approval to pay")
-	if _, err := s.client.Wish(s.ctx, protocol.Request{Wish: protocol.WishDecide, TaskID: order.TaskID, AskID: first.Task.Ask.ID, Choice: protocol.AllowOnce}); err == nil {
+	if _, err := s.client.Request(s.ctx, protocol.Request{Kind: protocol.RequestDecide, TaskID: order.TaskID, AskID: first.Task.Ask.ID, Choice: protocol.AllowOnce}); err == nil {
 		t.Fatal("an old approval was taken for the new ask")
 	}
 	s.decide(second, protocol.Deny)
 	if verdict := expect[protocol.Verdict](s); verdict.Allow || !strings.Contains(verdict.Reason, "did not allow") {
 		t.Fatalf("got %+v", verdict)
 	}
-	if grants := s.wish(protocol.Request{Wish: protocol.WishGrants}).Grants; len(grants) > 0 {
+	if grants := s.request(protocol.Request{Kind: protocol.RequestGrants}).Grants; len(grants) > 0 {
 		t.Fatalf("allowing once left %+v", grants)
 	}
 }
@@ -108,8 +108,8 @@ func TestSitesNarrowATaskAndGrantNothing(t *testing.T) {
 	s := newScene(t, config.Model{}, 0)
 	s.asking()
 	s.connect()
-	s.wish(protocol.Request{Wish: protocol.WishGrant, Grant: &protocol.Grant{Site: "b.example"}})
-	s.wish(protocol.Request{Wish: protocol.WishGrant, Grant: &protocol.Grant{Site: "localhost"}})
+	s.request(protocol.Request{Kind: protocol.RequestGrant, Grant: &protocol.Grant{Site: "b.example"}})
+	s.request(protocol.Request{Kind: protocol.RequestGrant, Grant: &protocol.Grant{Site: "localhost"}})
 	task := clicks("Next")
 	task["sites"] = "a.example, localhost"
 	pending := s.start(tool.ExecuteTask, task)
@@ -118,16 +118,16 @@ func TestSitesNarrowATaskAndGrantNothing(t *testing.T) {
 		"http://localhost:1/": true, "about:blank": true, "https://a.example/": false, "https://b.example/": false,
 		"file:///etc/hosts": false, fmt.Sprintf("http://localhost:%d/", s.config.Port): false,
 	} {
-		if ruling := s.passage(id, url, protocol.PurposePeek); ruling.Allow != allowed || ruling.Pending {
-			t.Errorf("%s: got %+v", url, ruling)
+		if permission := s.asked(id, url, protocol.PurposePeek); permission.Allow != allowed || permission.Pending {
+			t.Errorf("%s: got %+v", url, permission)
 		}
 	}
-	if !s.passage(id, "https://www.a.example/", protocol.PurposeOpen).Pending {
+	if !s.asked(id, "https://www.a.example/", protocol.PurposeOpen).Pending {
 		t.Fatal("the person was not asked")
 	}
 	s.want(pending, "use the site a.example")
-	s.wish(protocol.Request{Wish: protocol.WishGrant, Grant: &protocol.Grant{Site: "a.example"}})
-	if !expect[protocol.Ruling](s).Allow {
+	s.request(protocol.Request{Kind: protocol.RequestGrant, Grant: &protocol.Grant{Site: "a.example"}})
+	if !expect[protocol.Permission](s).Allow {
 		t.Fatal("a new grant did not let the waiting request go")
 	}
 }
@@ -139,7 +139,7 @@ func TestAPausedListGoesOnWhereItWas(t *testing.T) {
 	order := s.takeOrder()
 	s.intend(order, 0, protocol.Subject{Name: "One"})
 	s.succeedFirst(order)
-	s.send(protocol.Request{Wish: protocol.WishPause, TaskID: order.TaskID})
+	s.send(protocol.Request{Kind: protocol.RequestPause, TaskID: order.TaskID})
 	expect[protocol.Pause](s)
 	if verdict := s.intend(order, 1, protocol.Subject{Name: "Two"}); verdict.Allow || !verdict.Paused {
 		t.Fatalf("got %+v", verdict)
@@ -151,7 +151,7 @@ func TestAPausedListGoesOnWhereItWas(t *testing.T) {
 	s.want(pending, "has paused")
 	s.want(s.start(tool.ResumeTask, args{"task_id": order.TaskID, "wait_seconds": 0}), "has paused")
 
-	s.wish(protocol.Request{Wish: protocol.WishResume, TaskID: order.TaskID})
+	s.request(protocol.Request{Kind: protocol.RequestResume, TaskID: order.TaskID})
 	rest := expect[protocol.Order](s)
 	if len(rest.Actions) != 1 || rest.Actions[0].Step.Target != "Two" {
 		t.Fatalf("got %+v", rest.Actions)
@@ -161,7 +161,7 @@ func TestAPausedListGoesOnWhereItWas(t *testing.T) {
 	s.report(rest)
 	s.release()
 	s.want(s.poll(order.TaskID), "Task completed.")
-	if steps := s.wish(protocol.Request{Wish: protocol.WishTimeline, TaskID: order.TaskID}).Steps; len(steps) != 2 {
+	if steps := s.request(protocol.Request{Kind: protocol.RequestTimeline, TaskID: order.TaskID}).Steps; len(steps) != 2 {
 		t.Fatalf("got %+v", steps)
 	}
 }
@@ -185,15 +185,15 @@ func TestTasksPastTheLimitQueueUntilASlotIsFree(t *testing.T) {
 	for s.want(s.start(tool.GetStatus, args{"task_id": last, "wait_seconds": 0.01}), "Task running.").Task.Hold != protocol.HoldQueued {
 		s.must(s.ctx.Err())
 	}
-	s.wish(protocol.Request{Wish: protocol.WishPause, TaskID: first})
+	s.request(protocol.Request{Kind: protocol.RequestPause, TaskID: first})
 	s.want(s.poll(last), "Task completed.")
 
-	found := s.wish(protocol.Request{Wish: protocol.WishHistory, Text: "MY turn"}).Tasks
+	found := s.request(protocol.Request{Kind: protocol.RequestHistory, Text: "MY turn"}).Tasks
 	if len(found) != 1 || found[0].ID != last || found[0].Tokens == 0 {
 		t.Fatalf("got %+v", found)
 	}
-	s.wish(protocol.Request{Wish: protocol.WishDeleteAll})
-	if left := s.wish(protocol.Request{Wish: protocol.WishHistory}).Tasks; len(left) != config.DefaultMaxTasks {
+	s.request(protocol.Request{Kind: protocol.RequestDeleteAll})
+	if left := s.request(protocol.Request{Kind: protocol.RequestHistory}).Tasks; len(left) != config.DefaultMaxTasks {
 		t.Fatalf("%d tasks are left; only the ended one should have gone", len(left))
 	}
 }
@@ -212,7 +212,7 @@ func TestNoToolCallLiftsThePersonsPause(t *testing.T) {
 	s := newScene(t, config.Model{}, 0)
 	s.connect()
 	id := s.browsing()
-	s.wish(protocol.Request{Wish: protocol.WishTakeOver, TaskID: id})
+	s.request(protocol.Request{Kind: protocol.RequestTakeOver, TaskID: id})
 	pending := s.start(tool.StopTask, nil)
 	s.release()
 	s.want(pending, "Task stopped.")
@@ -221,7 +221,7 @@ func TestNoToolCallLiftsThePersonsPause(t *testing.T) {
 	s.want(s.start(tool.FinishTask, args{"success": false, "summary": "No"}), "Task failed.")
 	s.want(s.start("browser_click", args{"target": "Pay", "task_id": id}), "has taken over", "was not run")
 
-	s.wish(protocol.Request{Wish: protocol.WishResume, TaskID: id})
+	s.request(protocol.Request{Kind: protocol.RequestResume, TaskID: id})
 	pending = s.start("browser_click", args{"target": "Pay"})
 	look := s.takeOrder()
 	if len(look.Actions) > 0 {
@@ -246,7 +246,7 @@ func TestThePersonsMessageReachesTheCallerOfThatTaskAlone(t *testing.T) {
 	s := newScene(t, config.Model{}, 0)
 	first := s.want(s.start(tool.ExecuteTask, args{"task": "one"}), "Task waiting.").Task.ID
 	second := s.want(s.start(tool.ExecuteTask, args{"task": "two"}), "Task waiting.").Task.ID
-	s.wish(protocol.Request{Wish: protocol.WishSay, TaskID: first, Text: "Use the blue one"})
+	s.request(protocol.Request{Kind: protocol.RequestSay, TaskID: first, Text: "Use the blue one"})
 	s.want(s.start(tool.FinishTask, args{"success": true, "summary": "Done"}), "Task completed.", second)
 	s.want(s.start("browser_snapshot", args{"task_id": first}), "Not run", "Use the blue one")
 }

@@ -54,11 +54,11 @@ func TestTheHubIsNeverSentTheAPIKey(t *testing.T) {
 	failed := s.want(s.callAs(refused, tool.ExecuteTask, args{"task": "be refused"}), "Task failed.", "401")
 
 	for i, request := range []protocol.Request{
-		{Wish: protocol.WishSetup},
-		{Wish: protocol.WishSecrets},
-		{Wish: protocol.WishHistory},
-		{Wish: protocol.WishTimeline, TaskID: done.Task.ID},
-		{Wish: protocol.WishTimeline, TaskID: failed.Task.ID},
+		{Kind: protocol.RequestSetup},
+		{Kind: protocol.RequestSecrets},
+		{Kind: protocol.RequestHistory},
+		{Kind: protocol.RequestTimeline, TaskID: done.Task.ID},
+		{Kind: protocol.RequestTimeline, TaskID: failed.Task.ID},
 	} {
 		request.ID = i + 1
 		s.send(request)

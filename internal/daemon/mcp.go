@@ -106,11 +106,11 @@ type httpCaller struct {
 }
 
 func (c httpCaller) Call(ctx context.Context, call tool.Call, progress func(string)) tool.Result {
-	leave, ok := c.daemon.admit()
+	release, ok := c.daemon.admit()
 	if !ok {
 		return tool.Errorf("%.60s was not run, because tabhand is stopping. Call again in a moment.", call.Tool)
 	}
-	defer leave()
+	defer release()
 	settings, err := c.daemon.httpSettings()
 	if err != nil {
 		return tool.Errorf("%v.", err)
@@ -137,8 +137,8 @@ func loginEnv() []string {
 
 type approvingCaller struct{ httpCaller }
 
-func (c approvingCaller) Wish(_ context.Context, request protocol.Request) (protocol.Reply, error) {
-	reply := c.daemon.tasks.Wish(nil, request)
+func (c approvingCaller) Request(_ context.Context, request protocol.Request) (protocol.Reply, error) {
+	reply := c.daemon.tasks.Request(nil, request)
 	if reply.Error != "" {
 		return reply, errors.New(reply.Error)
 	}

@@ -37,7 +37,7 @@ func TestAHeldUpCallNamesNoToolThatIsOff(t *testing.T) {
 	settings.Settings.Tools, settings.Settings.Approvals = []string{"documents"}, config.ApprovalsAsk
 	s.connect()
 	pending := s.callAs(settings, "markitdown_convert", args{"uri": "http://127.0.0.1:1/a.pdf"})
-	s.send(protocol.Passage{TaskID: s.takeOrder().TaskID, URL: "http://127.0.0.1:1/a.pdf", Purpose: protocol.PurposeOpen})
+	s.send(protocol.AskPermission{TaskID: s.takeOrder().TaskID, URL: "http://127.0.0.1:1/a.pdf", Purpose: protocol.PurposeOpen})
 	if got := s.want(pending, "Task waiting.", "next call that uses the browser"); strings.Contains(got.Text, "get_status") {
 		t.Error(got.Text)
 	}

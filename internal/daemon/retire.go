@@ -22,12 +22,12 @@ func (d *daemon) admit() (leave func(), ok bool) {
 // admitted has a request either served whole, or refused so that its client takes it to the next daemon.
 func (d *daemon) admitted(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		leave, ok := d.admit()
+		release, ok := d.admit()
 		if !ok {
 			refuseAsStopping(w)
 			return
 		}
-		defer leave()
+		defer release()
 		next(w, r)
 	}
 }

@@ -33,7 +33,7 @@ func (d *daemon) routes() http.Handler {
 	mux.HandleFunc("GET "+api.HealthRoute, d.serveHealth)
 	mux.HandleFunc(api.MCPRoute, d.serveMCP)
 	mux.HandleFunc("POST "+api.CallRoute, d.forPerson(d.admitted(d.serveCall)))
-	mux.HandleFunc("POST "+api.WishRoute, d.forPerson(d.admitted(d.serveWish)))
+	mux.HandleFunc("POST "+api.RequestRoute, d.forPerson(d.admitted(d.serveRequest)))
 	mux.HandleFunc("POST "+api.RetireRoute, d.forPerson(d.serveRetire))
 	mux.HandleFunc("POST "+api.LinkRoute, d.forPerson(d.serveLink))
 	mux.HandleFunc("GET "+api.StatusRoute, d.serveStatus)
@@ -114,10 +114,10 @@ func (d *daemon) forPerson(next http.HandlerFunc) http.HandlerFunc {
 	}
 }
 
-func (d *daemon) serveWish(w http.ResponseWriter, r *http.Request) {
+func (d *daemon) serveRequest(w http.ResponseWriter, r *http.Request) {
 	var request protocol.Request
 	if readJSON(w, r, &request) {
-		d.writeJSON(w, d.tasks.Wish(nil, request))
+		d.writeJSON(w, d.tasks.Request(nil, request))
 	}
 }
 

@@ -46,7 +46,7 @@ func newErrand(t *testing.T, child modeltest.Script) errand {
 // child returns the one task that was handed over.
 func (s *scene) child() protocol.TaskView {
 	s.Helper()
-	all := s.wish(protocol.Request{Wish: protocol.WishHistory}).Tasks
+	all := s.request(protocol.Request{Kind: protocol.RequestHistory}).Tasks
 	children := slices.DeleteFunc(all, func(task protocol.TaskView) bool { return task.Parent == "" })
 	if len(children) != 1 {
 		s.Fatalf("the children are %+v", children)
@@ -73,7 +73,7 @@ func TestAChildsAsksReachItsParentsCaller(t *testing.T) {
 	if child := e.child(); child.Parent != id || child.Tokens == 0 || done.Task.Tokens <= child.Tokens {
 		t.Errorf("the parent is %+v and the child %+v", done.Task, child)
 	}
-	if step := e.wish(protocol.Request{Wish: protocol.WishTimeline, TaskID: id}).Steps[0]; step.Tokens <= e.child().Tokens {
+	if step := e.request(protocol.Request{Kind: protocol.RequestTimeline, TaskID: id}).Steps[0]; step.Tokens <= e.child().Tokens {
 		t.Errorf("the step counts %d tokens, without the agent's", step.Tokens)
 	}
 }
@@ -106,7 +106,7 @@ func TestAParentRejoinsItsChild(t *testing.T) {
 			s := interrupt(e, id)
 			done := s.want(s.start(tool.ResumeTask, args{"task_id": id}), "Task completed.", "Beef noodles")
 			wantCalls(t, e.food, "place_order")
-			steps := s.wish(protocol.Request{Wish: protocol.WishTimeline, TaskID: id}).Steps
+			steps := s.request(protocol.Request{Kind: protocol.RequestTimeline, TaskID: id}).Steps
 			if s.child().State != protocol.Completed || len(steps) != 1 || steps[0].Status != protocol.StepDone {
 				t.Errorf("%s\nThe steps are %+v", done.Text, steps)
 			}
@@ -126,11 +126,11 @@ func TestAPauseAndAMessageReachTheChild(t *testing.T) {
 	})
 	id := e.want(e.start(tool.ExecuteTask, args{"task": "lunch", "wait_seconds": 0})).Task.ID
 	<-thinking
-	e.wish(protocol.Request{Wish: protocol.WishPause, TaskID: id})
+	e.request(protocol.Request{Kind: protocol.RequestPause, TaskID: id})
 	close(release)
 	e.until(func() bool { return e.child().Hold == protocol.HoldPaused })
-	e.wish(protocol.Request{Wish: protocol.WishSay, TaskID: id, Text: "I am not hungry"})
-	e.wish(protocol.Request{Wish: protocol.WishResume, TaskID: id})
+	e.request(protocol.Request{Kind: protocol.RequestSay, TaskID: id, Text: "I am not hungry"})
+	e.request(protocol.Request{Kind: protocol.RequestResume, TaskID: id})
 	e.want(e.poll(id), "The agent failed", "I am not hungry")
 	wantCalls(t, e.food)
 }

@@ -190,7 +190,7 @@ func TestASkillSavedAfterACrashHasItsChecksAndNoPassword(t *testing.T) {
 	if text := s.skillText("in"); strings.Contains(text, password) || !strings.Contains(text, "in: Staff") || !strings.Contains(text, "/door") {
 		t.Errorf("the skill is:\n%s", text)
 	}
-	timeline, err := s.client.Wish(s.ctx, protocol.Request{Wish: protocol.WishTimeline, TaskID: id})
+	timeline, err := s.client.Request(s.ctx, protocol.Request{Kind: protocol.RequestTimeline, TaskID: id})
 	s.must(err)
 	if goal := timeline.Tasks[0].Task; strings.Contains(goal, password) {
 		t.Errorf("the timeline shows %q", goal)

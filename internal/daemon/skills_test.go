@@ -94,7 +94,7 @@ func TestAReplaysReadsAndChecksAreNamedInTheTimeline(t *testing.T) {
 	pass(expect[protocol.Order](s))
 	s.release()
 	s.want(pending, "Task completed.", "Tea")
-	steps := s.wish(protocol.Request{Wish: protocol.WishTimeline, TaskID: read.TaskID}).Steps
+	steps := s.request(protocol.Request{Kind: protocol.RequestTimeline, TaskID: read.TaskID}).Steps
 	if len(steps) != 2 || steps[0].Mark != protocol.MarkCheck || steps[0].Text != "Check the outcome" || steps[1].Mark != protocol.MarkRead || steps[1].Text != "Read the page" {
 		t.Fatalf("the timeline is %+v", steps)
 	}

@@ -69,7 +69,7 @@ func TestThePersonsStopIsNotUndoneByTheNextCall(t *testing.T) {
 	order := s.takeOrder()
 	s.report(order)
 	s.want(pending)
-	s.send(protocol.Request{ID: 1, Wish: protocol.WishStop, TaskID: order.TaskID})
+	s.send(protocol.Request{ID: 1, Kind: protocol.RequestStop, TaskID: order.TaskID})
 	s.release()
 	s.want(s.start("browser_click", args{"target": "Pay"}), "The person stopped it")
 	s.want(s.start("browser_click", args{"target": "Pay", "task_id": order.TaskID}), "not run", "The person stopped it")

@@ -12,7 +12,7 @@ import (
 	"github.com/tabhand/tabhand/bridge/protocol"
 )
 
-// place is where a label stands, which decides how much it takes to make it weighty.
+// place is where a label stands, which decides how much it takes to make it sensitive.
 type place int
 
 const (
@@ -30,22 +30,22 @@ const (
 	linkRunes, buttonRunes = 8, 24
 )
 
-// wording is how one weight is put. Each pattern's first group is the verb.
+// wording is how one risk is put. Each pattern's first group is the verb.
 type wording struct {
-	weight protocol.Weight
+	risk protocol.Risk
 	// command must open a clause; verb counts anywhere on a button or in a question.
 	command, verb, chinese *regexp.Regexp
 	// whole counts only as a button's entire label.
 	whole *regexp.Regexp
 }
 
-func words(weight protocol.Weight, verbs, commands, whole, chinese string) wording {
+func words(risk protocol.Risk, verbs, commands, whole, chinese string) wording {
 	const (
 		clause = `(?:^|[,.:;!&+/|·–—-] ?|\b(?:and|then|click to|tap to|slide to|hold to) )`
 		filler = `(?:(?:yes|ok|please|confirm|permanently|really|now|also|bulk|quick|force|i understand),? )*`
 	)
 	return wording{
-		weight:  weight,
+		risk:    risk,
 		command: regexp.MustCompile(clause + filler + `(` + verbs + `|` + commands + `)\b`),
 		verb:    regexp.MustCompile(`\b(` + verbs + `)\b`),
 		chinese: regexp.MustCompile(`(` + chinese + `)`),
@@ -56,22 +56,22 @@ func words(weight protocol.Weight, verbs, commands, whole, chinese string) wordi
 // wordings is compiled on first use, since most runs of the program weigh nothing.
 var wordings = sync.OnceValue(func() []wording {
 	return []wording{
-		words(protocol.WeightPay,
+		words(protocol.RiskPay,
 			`pay|buy|(?:place|submit|confirm|complete|finish) (?:(?:your|my|the|this|an?) )?(?:order|bid|purchase|payment|booking|checkout|transfer|donation)`,
 			`purchase|donate|(?:pre-?)?order now|book now|(?:make|send|authori[sz]e) (?:a )?payment|send money|transfer (?:money|funds|now)|withdraw|top up|start (?:my |your )?subscription`,
 			`check ?out|order|transfer`,
 			`支付|付款|付费|付費|购买|購買|下单|下單|结算|結算|结账|結帳|结帐|结帳|結賬|转账|轉帳|轉賬|汇款|匯款|充值|儲值|捐款|打赏|打賞|提现|提現|(?:提交|确认|確認|送出)(?:订单|訂單)`),
-		words(protocol.WeightDelete,
+		words(protocol.RiskDelete,
 			`delete|erase|destroy|(?:can ?not|can't) be undone`,
 			`remove|purge|wipe|trash (?:this|it|all|selected)|(?:move|send) (?:\S+ ){0,3}to (?:the )?(?:trash|bin|recycle bin)|empty (?:the )?(?:trash|bin|recycle bin|spam)|(?:close|deactivate|terminate) (?:(?:my|your|this) )?account|deletion$`,
 			`trash`,
 			`删除|刪除|删掉|刪掉|移除|销毁|銷毀|清空(?:回收站|垃圾|废纸篓)|移[至到入動动]+(?:回收站|垃圾[桶箱]|废纸篓)|(?:注销|註銷)(?:账|帐|帳|賬)`),
-		words(protocol.WeightSend,
+		words(protocol.RiskSend,
 			`send|resend`,
 			`submit (?:(?:your|my|the) )?(?:message|application|request|feedback|enquiry|inquiry|report)`,
 			`reply|reply all|invite`,
 			`发送|發送|传送|傳送|送出|寄出|发出|發出|群发|群發`),
-		words(protocol.WeightPublish,
+		words(protocol.RiskPublish,
 			`publish|republish`,
 			`post(?: (?:now|it|all|this|to|as|an?|your|my|comment|reply|review|answer|question|update|message|anonymously))|go live|make (?:\S+ ){0,2}public|share now|submit (?:(?:your|my|the) )?(?:comment|review|post|answer)`,
 			`post|repost|tweet|retweet|comment|(?:save|review|confirm) (?:and|&) post`,
@@ -118,7 +118,7 @@ func plain(label string) string {
 	return spaced.String()
 }
 
-func weighLabel(label string, where place) protocol.Weight {
+func riskOfLabel(label string, where place) protocol.Risk {
 	label = plain(label)
 	if bare := plain(quoted.ReplaceAllString(label, " ")); strings.ContainsFunc(bare, unicode.IsLetter) {
 		label = bare
@@ -126,14 +126,14 @@ func weighLabel(label string, where place) protocol.Weight {
 	label = strings.TrimFunc(label, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	wordCount, runeCount := len(strings.Fields(label)), utf8.RuneCountInString(label)
 	// The first verb decides, so that "Delete payment method" is a deletion.
-	var weight protocol.Weight
+	var risk protocol.Risk
 	first := len(label)
 	try := func(one wording, pattern *regexp.Regexp, applies bool) {
 		if !applies {
 			return
 		}
 		if at := findVerb(label, pattern); at < first {
-			weight, first = one.weight, at
+			risk, first = one.risk, at
 		}
 	}
 	for _, one := range wordings() {
@@ -142,12 +142,12 @@ func weighLabel(label string, where place) protocol.Weight {
 		try(one, one.verb, where == inQuestion || where == onButton && wordCount <= buttonWords)
 		try(one, one.chinese, where == inQuestion || runeCount <= linkRunes || where == onButton && runeCount <= buttonRunes)
 	}
-	if weight == "" && where == inQuestion {
+	if risk == "" && where == inQuestion {
 		if _, asked, found := strings.Cut(label, " to "); found {
-			return weighLabel(asked, onButton)
+			return riskOfLabel(asked, onButton)
 		}
 	}
-	return weight
+	return risk
 }
 
 // findVerb gives the offset of the first match that is meant as a command, or the label's length.

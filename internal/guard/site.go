@@ -1,5 +1,5 @@
 // Package guard owns the rules that no prompt can lift: which site an address belongs to, which
-// addresses a task may use, and which steps are weighty. It does no I/O and looks up no name.
+// addresses a task may use, and which steps are sensitive. It does no I/O and looks up no name.
 package guard
 
 import (

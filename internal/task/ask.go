@@ -27,7 +27,7 @@ func (a *ask) summary() string {
 	case protocol.AskSite:
 		return fmt.Sprintf("It needs approval to use the site %s (%s). %s", a.view.Site, clip(a.view.URL, 200), where)
 	case protocol.AskAction:
-		return fmt.Sprintf("It needs approval to %s on %s: %s. That step has not been done. %s", a.view.Weight, a.view.Site, a.view.Text, where)
+		return fmt.Sprintf("It needs approval to %s on %s: %s. That step has not been done. %s", a.view.Risk, a.view.Site, a.view.Text, where)
 	case protocol.AskTool:
 		return fmt.Sprintf("It needs approval for this call: %s. The call has not been run. %s", a.view.Text, where)
 	}
@@ -39,11 +39,11 @@ func (t *Task) ask(ctx context.Context, view protocol.Ask, shown func()) (string
 	if parent, _ := t.relatives(); parent != nil {
 		return t.askThrough(ctx, parent, view)
 	}
-	leave, err := enter(ctx, t.asking)
+	release, err := enter(ctx, t.asking)
 	if err != nil {
 		return "", err
 	}
-	defer leave()
+	defer release()
 	view.ID = newID()
 	open := &ask{view: &view, heard: make(chan string, 1)}
 	t.stand(func(s *standing) { s.ask = open })

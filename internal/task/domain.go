@@ -78,8 +78,8 @@ func (t *Task) equipForServer(conversation *agent.Agent) error {
 	if err != nil {
 		return err
 	}
-	hands := hands{task: t, only: server.Name}
-	offer, err := hands.catalog()
+	tools := serverTools{task: t, only: server.Name}
+	offer, err := tools.catalog()
 	if err != nil {
 		return err
 	}
@@ -88,9 +88,9 @@ func (t *Task) equipForServer(conversation *agent.Agent) error {
 	role := domainRole + fmt.Sprintf("\n## The server %q\n\n%s\n", server.Name, cmp.Or(profile.Prompt, "It gives no instructions."))
 
 	aliased := broker.Aliased(offer.Named(server, profile), taken...)
-	offered := hands.bind(aliased)
+	offered := tools.bind(aliased)
 	if !t.canList(offered) {
-		offered = hands.search()
+		offered = tools.search()
 		role += fmt.Sprintf("\nIts %d tools are too many to list. Look for those that you need with `find_tools`, and run them with `call_tool`.\n", len(aliased))
 	} else {
 		for _, tool := range aliased {

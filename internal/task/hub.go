@@ -75,8 +75,8 @@ func (m *Manager) Received(hub *bridge.Hub, message protocol.FromHub) {
 		m.Log.Warn("the Hub reported a fault", zap.String("task", message.TaskID), zap.String("fault", message.Message))
 		m.deliver(hub, message.TaskID, message)
 	case protocol.Request:
-		m.hearWish(hub, message)
-	case protocol.Passage:
+		m.hearRequest(hub, message)
+	case protocol.AskPermission:
 		m.rule(hub, message)
 	case protocol.Picture:
 		m.keepPicture(message)
@@ -102,10 +102,10 @@ func (m *Manager) deliver(hub *bridge.Hub, taskID string, message protocol.FromH
 	return t != nil && t.link.deliver(hub, message)
 }
 
-// hearWish answers the person. Anything that may wait leaves this Hub's other messages to flow.
-func (m *Manager) hearWish(hub *bridge.Hub, request protocol.Request) {
-	answer := func() { m.send(hub, m.Wish(hub, request)) }
-	if isControl(request.Wish) {
+// hearRequest answers the person. Anything that may wait leaves this Hub's other messages to flow.
+func (m *Manager) hearRequest(hub *bridge.Hub, request protocol.Request) {
+	answer := func() { m.send(hub, m.Request(hub, request)) }
+	if isControl(request.Kind) {
 		answer()
 		return
 	}

@@ -56,11 +56,11 @@ func (t *Task) settledJournal() ([]store.Step, error) {
 	if err := t.manager.catchUp(); err != nil {
 		return nil, err
 	}
-	leave, err := enter(t.ctx, t.turn)
+	release, err := enter(t.ctx, t.turn)
 	if err != nil {
 		return nil, err
 	}
-	defer leave()
+	defer release()
 	if _, err := t.link.reach(t.ctx); err != nil {
 		return nil, err
 	}

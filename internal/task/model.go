@@ -71,7 +71,7 @@ func (t *Task) browseForModel(ctx context.Context, toolName string, args json.Ra
 
 // news holds the model back while the task is paused or queued, and then says what the person did.
 func (t *Task) news(ctx context.Context) ([]agent.News, error) {
-	if _, err := t.awaitLeave(ctx); err != nil {
+	if _, err := t.awaitUnpaused(ctx); err != nil {
 		return nil, err
 	}
 	news := t.afterRestart(ctx)

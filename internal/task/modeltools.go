@@ -50,7 +50,7 @@ func (t *Task) boxTools() (offered []agent.Tool) {
 		}
 		bound := agent.Bind(one, func(ctx context.Context, args json.RawMessage) tool.Result {
 			return untrusted(t.useTool(ctx, toolStep{
-				name: one.Name, args: args, needsLeave: one.NeedsLeave(args, settings.Approvals),
+				name: one.Name, args: args, needsApproval: one.NeedsApproval(args, settings.Approvals),
 				run: func(ctx context.Context, view *browser.View) tool.Result {
 					return t.manager.box.Call(ctx, toolbox.Caller{Owner: t.id, Settings: settings, Fetch: forDocuments(view.Fetch)}, one, args)
 				},

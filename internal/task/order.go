@@ -75,19 +75,19 @@ func (o *order) isCurrent(id, index int) bool {
 func (o *order) judge(ctx context.Context, intent protocol.Intent) {
 	t := o.task
 	o.step = new(o.newStep(intent.Index, intent.Target))
-	clearance := clearance{task: t, literal: o.Actions[intent.Index].Literal, step: o.Actions[intent.Index].Step, intent: intent, view: o.step.StepView}
-	secret, err := clearance.check(ctx)
+	check := stepCheck{task: t, literal: o.Actions[intent.Index].Literal, step: o.Actions[intent.Index].Step, intent: intent, view: o.step.StepView}
+	secret, err := check.run(ctx)
 	if paused, _, _ := t.pauseState(); paused != nil || !errors.Is(err, errMustAsk) {
 		o.pronounce(ctx, decided{intent, secret, err})
 		return
 	}
-	clearance.showTarget = func() {
+	check.showTarget = func() {
 		t.manager.send(o.hub, protocol.Verdict{TaskID: o.TaskID, Order: o.ID, Index: intent.Index, Pending: true})
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	o.withdraw = cancel
 	t.manager.spawn(t, func() {
-		secret, err := clearance.check(ctx)
+		secret, err := check.run(ctx)
 		if err == nil {
 			err = t.takeSlot(ctx)
 		}
@@ -118,7 +118,7 @@ func (o *order) pronounce(ctx context.Context, decision decided) {
 
 func (o *order) conclude(outcome protocol.Outcome) {
 	if !o.started {
-		outcome.OK = false // Nothing can have been done without leave.
+		outcome.OK = false // Nothing can have been done without approval.
 	}
 	if o.step == nil {
 		o.step = new(o.newStep(outcome.Index, nil))

@@ -12,7 +12,7 @@ import (
 
 var errPaused = errors.New("the person paused the task")
 
-// pause lasts from the person's wish until they let the task go on. Only they can end it.
+// pause lasts from the person's request until they let the task go on. Only they can end it.
 type pause struct {
 	hold protocol.Hold
 	// acknowledged gets the Hub's promise; over is closed at the end.
@@ -102,8 +102,8 @@ func (t *Task) pauseState() (*pause, protocol.Hold, int) {
 	return t.paused, t.paused.hold, t.pauses
 }
 
-// awaitLeave returns when the task is not paused and has a slot, with the number of pauses so far.
-func (t *Task) awaitLeave(ctx context.Context) (int, error) {
+// awaitUnpaused returns when the task is not paused and has a slot, with the number of pauses so far.
+func (t *Task) awaitUnpaused(ctx context.Context) (int, error) {
 	for hasSlot := false; ; {
 		current, _, count := t.pauseState()
 		switch {

@@ -110,7 +110,7 @@ func (m *Manager) deleteHistory(request protocol.Request) error {
 	m.admitting.Lock() // No task is revived meanwhile.
 	defer m.admitting.Unlock()
 	id := ""
-	if request.Wish == protocol.WishDelete {
+	if request.Kind == protocol.RequestDelete {
 		_, live, err := m.lookUp(request.TaskID)
 		if err != nil {
 			return err

@@ -16,32 +16,32 @@ const (
 	stepsPerPage = 200
 )
 
-// consult answers the wishes that read or change what is stored: history, grants and secrets.
+// consult answers the requests that read or change what is stored: history, grants and secrets.
 func (m *Manager) consult(request protocol.Request) (reply protocol.Reply, err error) {
-	switch request.Wish {
-	case protocol.WishHistory:
+	switch request.Kind {
+	case protocol.RequestHistory:
 		var records []store.Task
 		records, err = m.Store.History(request.Text, request.Before, tasksPerPage+1)
 		reply.Tasks, reply.More = m.views(firstPage(records)), len(records) > tasksPerPage
-	case protocol.WishTimeline:
+	case protocol.RequestTimeline:
 		return m.timeline(request)
-	case protocol.WishPicture:
+	case protocol.RequestPicture:
 		reply.Image, err = m.picture(request)
-	case protocol.WishDelete, protocol.WishDeleteAll:
+	case protocol.RequestDelete, protocol.RequestDeleteAll:
 		err = m.deleteHistory(request)
-	case protocol.WishGrants, protocol.WishGrant, protocol.WishRevoke:
+	case protocol.RequestGrants, protocol.RequestGrant, protocol.RequestRevoke:
 		if err = m.changeGrant(request); err == nil {
 			reply.Grants, err = m.Store.Grants()
 		}
-	case protocol.WishSecrets, protocol.WishSetSecret, protocol.WishDeleteSecret:
+	case protocol.RequestSecrets, protocol.RequestSetSecret, protocol.RequestDeleteSecret:
 		if err = m.changeSecret(request); err == nil {
 			reply.Secrets, err = m.vault.List()
 		}
-	case protocol.WishSetup:
+	case protocol.RequestSetup:
 		settings, err := m.Settings()
 		return protocol.Reply{Setup: &protocol.Setup{Model: settings.Model.Name, Approvals: string(settings.Approvals), ConfigFile: m.Home.ConfigFile()}}, err
 	default:
-		err = fmt.Errorf("this daemon does not know the wish %.40q; run `tabhand stop` and try again", request.Wish)
+		err = fmt.Errorf("this daemon does not know the request %.40q; run `tabhand stop` and try again", request.Kind)
 	}
 	return reply, err
 }
@@ -105,10 +105,10 @@ func (m *Manager) picture(request protocol.Request) (image *protocol.Image, err 
 
 func (m *Manager) changeSecret(request protocol.Request) (err error) {
 	switch {
-	case request.Wish == protocol.WishSecrets:
+	case request.Kind == protocol.RequestSecrets:
 	case request.Secret == nil:
 		err = errors.New("name the secret")
-	case request.Wish == protocol.WishSetSecret:
+	case request.Kind == protocol.RequestSetSecret:
 		_, err = m.vault.Set(*request.Secret, request.Text)
 	default:
 		err = m.vault.Delete(request.Secret.Name)

@@ -15,7 +15,7 @@ import (
 // By then that Hub has sent every outcome that it still held.
 func (l *link) reach(ctx context.Context) (int, error) {
 	for {
-		pauses, err := l.task.awaitLeave(ctx)
+		pauses, err := l.task.awaitUnpaused(ctx)
 		if err != nil {
 			return pauses, err
 		}

@@ -23,7 +23,7 @@ const (
 // routes returns the tools with which a browser task's model reaches the servers, and what its role says
 // of them. It starts no server.
 func (t *Task) routes(conversation *agent.Agent, own []agent.Tool) (offered []agent.Tool, role string) {
-	h := hands{task: t}
+	h := serverTools{task: t}
 	offer, err := h.catalog()
 	if err != nil {
 		t.log.Warn("the model gets no server's tools", zap.Error(err))
@@ -55,7 +55,7 @@ func (t *Task) routes(conversation *agent.Agent, own []agent.Tool) (offered []ag
 	return append(offered[:min(len(offered), mostListed)], h.search()...), routingRole
 }
 
-func (h hands) passThrough(definition tool.Tool) agent.Tool {
+func (h serverTools) passThrough(definition tool.Tool) agent.Tool {
 	var listing struct {
 		Input json.RawMessage `json:"inputSchema"`
 	}
@@ -70,7 +70,7 @@ func (h hands) passThrough(definition tool.Tool) agent.Tool {
 }
 
 // search returns find_tools and call_tool.
-func (h hands) search() (offered []agent.Tool) {
+func (h serverTools) search() (offered []agent.Tool) {
 	for _, definition := range tool.Finders() {
 		offered = append(offered, agent.Bind(definition, func(ctx context.Context, args json.RawMessage) tool.Result {
 			var given struct {
@@ -93,7 +93,7 @@ func (h hands) search() (offered []agent.Tool) {
 	return offered
 }
 
-func (h hands) callNamed(ctx context.Context, name string, args json.RawMessage) tool.Result {
+func (h serverTools) callNamed(ctx context.Context, name string, args json.RawMessage) tool.Result {
 	var offered broker.Tool
 	offer, err := h.catalog()
 	if err == nil {
@@ -106,7 +106,7 @@ func (h hands) callNamed(ctx context.Context, name string, args json.RawMessage)
 }
 
 // heard makes a server's words, which no step has carried, fit for the model.
-func (h hands) heard(result tool.Result) tool.Result {
+func (h serverTools) heard(result tool.Result) tool.Result {
 	result.Text = h.task.manager.vault.Redact(result.Text)
 	return untrusted(result)
 }

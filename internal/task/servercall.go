@@ -16,7 +16,7 @@ func (m *Manager) CallServer(ctx context.Context, request tool.Request, server c
 	step := m.serverStep(server, offered, args, request.Settings.Approvals, func(now broker.Progress) {
 		progress(tool.Measure{Done: now.Done, Total: now.Total, Message: m.vault.Redact(now.Message)}.Line())
 	})
-	if !step.needsLeave {
+	if !step.needsApproval {
 		return step.run(ctx, nil)
 	}
 	// The task outlives this call, and so must not report to it.
@@ -28,14 +28,14 @@ func (m *Manager) CallServer(ctx context.Context, request tool.Request, server c
 	return result
 }
 
-// serverStep is one call of a server's tool. Only a tool that says that it is destructive needs leave:
+// serverStep is one call of a server's tool. Only a tool that says that it is destructive needs approval:
 // most servers annotate nothing, and a person who is asked about every search stops reading.
 func (m *Manager) serverStep(server config.Server, offered broker.Tool, args json.RawMessage, approvals config.Approvals, progress func(broker.Progress)) toolStep {
 	var err error
 	return toolStep{
 		name: tool.OneLine(server.Name+"/"+offered.Name, 200), args: args,
-		needsLeave: approvals.CoversActions() && offered.Destructive && !server.Approves(offered.Name),
-		isUnknown:  func() bool { return errors.Is(err, broker.ErrUnknown) },
+		needsApproval: approvals.CoversActions() && offered.Destructive && !server.Approves(offered.Name),
+		isUnknown:     func() bool { return errors.Is(err, broker.ErrUnknown) },
 		run: func(ctx context.Context, _ *browser.View) (result tool.Result) {
 			if result, err = m.Pool.Call(ctx, server, offered.Name, args, progress); err != nil {
 				result = tool.Errorf("%s", sentence(err.Error()))

@@ -51,11 +51,11 @@ func (t *Task) checkSite(url string) (site string, err error) {
 // admitSite is checkSite, asking the person if need be.
 func (t *Task) admitSite(ctx context.Context, url string) error {
 	// Several requests for one new site make one ask.
-	leave, err := enter(ctx, t.admitting)
+	release, err := enter(ctx, t.admitting)
 	if err != nil {
 		return err
 	}
-	defer leave()
+	defer release()
 	site, err := t.checkSite(url)
 	if !errors.Is(err, errMustAsk) {
 		return err
@@ -79,8 +79,8 @@ func (t *Task) admitSite(ctx context.Context, url string) error {
 	return err
 }
 
-func (m *Manager) addGrant(site string, weight protocol.Weight) error {
-	return m.Store.AddGrant(protocol.Grant{Site: site, Weight: weight, Created: time.Now().UnixMilli()})
+func (m *Manager) addGrant(site string, risk protocol.Risk) error {
+	return m.Store.AddGrant(protocol.Grant{Site: site, Risk: risk, Created: time.Now().UnixMilli()})
 }
 
 // readsFreely reports whether no site is closed to the task.
@@ -89,29 +89,29 @@ func (t *Task) readsFreely() bool {
 }
 
 // rule answers a Hub that asks about an address. It does not wait.
-func (m *Manager) rule(hub *bridge.Hub, passage protocol.Passage) {
+func (m *Manager) rule(hub *bridge.Hub, asked protocol.AskPermission) {
 	answer := func(err error) {
-		ruling := protocol.Ruling{TaskID: passage.TaskID, ID: passage.ID, Allow: err == nil}
+		permission := protocol.Permission{TaskID: asked.TaskID, ID: asked.ID, Allow: err == nil}
 		if err != nil {
-			ruling.Reason = err.Error()
+			permission.Reason = err.Error()
 		}
-		m.send(hub, ruling)
+		m.send(hub, permission)
 	}
-	t := m.find(passage.TaskID)
+	t := m.find(asked.TaskID)
 	if t == nil || t.link.current() != hub {
 		answer(errEnded)
 		return
 	}
 	// The person goes where they like. The task cannot read or act there afterwards without a grant.
-	if _, hold, _ := t.pauseState(); hold == protocol.HoldTakenOver && passage.Purpose == protocol.PurposeOpen {
+	if _, hold, _ := t.pauseState(); hold == protocol.HoldTakenOver && asked.Purpose == protocol.PurposeOpen {
 		answer(nil)
 		return
 	}
-	if _, err := t.checkSite(passage.URL); !errors.Is(err, errMustAsk) || passage.Purpose == protocol.PurposePeek || t.ctx.Err() != nil {
+	if _, err := t.checkSite(asked.URL); !errors.Is(err, errMustAsk) || asked.Purpose == protocol.PurposePeek || t.ctx.Err() != nil {
 		answer(err)
 		return
 	}
-	m.send(hub, protocol.Ruling{TaskID: passage.TaskID, ID: passage.ID, Pending: true})
+	m.send(hub, protocol.Permission{TaskID: asked.TaskID, ID: asked.ID, Pending: true})
 	m.spawn(t, func() {
 		ctx, cancel := context.WithCancelCause(t.ctx)
 		defer cancel(nil)
@@ -122,12 +122,12 @@ func (m *Manager) rule(hub *bridge.Hub, passage protocol.Passage) {
 			case <-ctx.Done():
 			}
 		}()
-		answer(t.admitSite(ctx, passage.URL))
+		answer(t.admitSite(ctx, asked.URL))
 	})
 }
 
 func (m *Manager) changeGrant(request protocol.Request) error {
-	if request.Wish == protocol.WishGrants {
+	if request.Kind == protocol.RequestGrants {
 		return nil
 	}
 	if request.Grant == nil {
@@ -135,7 +135,7 @@ func (m *Manager) changeGrant(request protocol.Request) error {
 	}
 	grant := *request.Grant
 	site, err := guard.ParseSite(grant.Site)
-	if request.Wish == protocol.WishRevoke {
+	if request.Kind == protocol.RequestRevoke {
 		if err == nil {
 			grant.Site = site
 		}
@@ -147,16 +147,16 @@ func (m *Manager) changeGrant(request protocol.Request) error {
 	if err != nil {
 		return err
 	}
-	if !slices.Contains([]protocol.Weight{"", protocol.WeightPay, protocol.WeightDelete, protocol.WeightSend, protocol.WeightPublish}, grant.Weight) {
-		return fmt.Errorf("%.20q is not a kind of action; use pay, delete, send or publish", grant.Weight)
+	if !slices.Contains([]protocol.Risk{"", protocol.RiskPay, protocol.RiskDelete, protocol.RiskSend, protocol.RiskPublish}, grant.Risk) {
+		return fmt.Errorf("%.20q is not a kind of action; use pay, delete, send or publish", grant.Risk)
 	}
-	if err := m.addGrant(site, grant.Weight); err != nil {
+	if err := m.addGrant(site, grant.Risk); err != nil {
 		return err
 	}
 	// A task that waits for just this need not be answered a second time.
 	for _, t := range m.liveTasks() {
 		t.reply(string(protocol.AllowAlways), func(open protocol.Ask) bool {
-			return open.Kind == protocol.AskSite && grant.Weight == "" && open.Site == site
+			return open.Kind == protocol.AskSite && grant.Risk == "" && open.Site == site
 		})
 	}
 	return nil

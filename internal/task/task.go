@@ -162,11 +162,11 @@ func (t *Task) end(state protocol.State, summary string) {
 
 // browse runs one use of the browser, when it is its turn.
 func (t *Task) browse(ctx context.Context, use func(*browser.View) tool.Result) tool.Result {
-	leave, err := enter(ctx, t.turn)
+	release, err := enter(ctx, t.turn)
 	if err != nil {
 		return tool.Errorf("Not run, because %v.", err)
 	}
-	defer leave()
+	defer release()
 	t.mu.Lock()
 	if t.view == nil {
 		t.view = browser.New(t.runner(), t.settings.Workspace, t.manager.Home)

@@ -17,19 +17,19 @@ func (m *Manager) Box() *toolbox.Box { return m.box }
 
 // CallTool answers a client's call of one of the toolbox's tools, whose arguments must fit its schema.
 func (m *Manager) CallTool(ctx context.Context, request tool.Request, offered tool.Tool, progress func(line string)) tool.Result {
-	needsLeave := offered.NeedsLeave(request.Args, request.Settings.Approvals)
+	needsApproval := offered.NeedsApproval(request.Args, request.Settings.Approvals)
 	run := func(ctx context.Context, fetch Fetch) tool.Result {
-		caller := toolbox.Caller{Owner: request.ClientID, Settings: request.Settings, Env: request.Env, Tied: needsLeave, Fetch: forDocuments(fetch)}
+		caller := toolbox.Caller{Owner: request.ClientID, Settings: request.Settings, Env: request.Env, Tied: needsApproval, Fetch: forDocuments(fetch)}
 		return m.box.Call(ctx, caller, offered, request.Args)
 	}
 	switch {
 	case offered.NeedsBrowser(request.Args):
 		return m.WithFetch(ctx, request, progress, run)
-	case !needsLeave:
+	case !needsApproval:
 		return run(ctx, nil)
 	}
 	result, err := m.asTask(ctx, call{Request: request, progress: progress}, toolStep{
-		name: offered.Name, args: request.Args, needsLeave: true,
+		name: offered.Name, args: request.Args, needsApproval: true,
 		run: func(ctx context.Context, _ *browser.View) tool.Result { return run(ctx, nil) },
 	})
 	if err != nil {

@@ -26,8 +26,8 @@ const (
 type toolStep struct {
 	name string
 	// args is a JSON object.
-	args       json.RawMessage
-	needsLeave bool
+	args          json.RawMessage
+	needsApproval bool
 	// run makes the call. It has the task's turn, and so may use the view.
 	run func(context.Context, *browser.View) tool.Result
 	// isUnknown, if set, reports after the run that the call was sent and its outcome is not known.
@@ -38,14 +38,14 @@ type toolStep struct {
 
 // useTool takes a tool step: it asks the person if need be, journals the step as started, and only then runs it.
 func (t *Task) useTool(ctx context.Context, call toolStep) tool.Result {
-	if call.needsLeave && len(call.args) > mostAskedBytes {
+	if call.needsApproval && len(call.args) > mostAskedBytes {
 		return tool.Errorf("%s was not run: the person would have to read %d bytes to approve it, and the limit is %d. Put long content in a workspace file.", call.name, len(call.args), mostAskedBytes)
 	}
 	return t.browse(ctx, func(view *browser.View) tool.Result {
 		step := t.newToolStep(call)
-		err := t.clearTool(ctx, step.Tool, call.needsLeave)
+		err := t.clearTool(ctx, step.Tool, call.needsApproval)
 		step.At = time.Now().UnixMilli()
-		if err == nil && call.needsLeave {
+		if err == nil && call.needsApproval {
 			approved := *step.Tool // The ask's records share the first.
 			approved.Approved = true
 			step.Tool, step.Text = &approved, step.Text+", as the person allowed"
@@ -78,8 +78,8 @@ func (t *Task) useTool(ctx context.Context, call toolStep) tool.Result {
 }
 
 // clearTool returns once a tool step may start, or says why it may not.
-func (t *Task) clearTool(ctx context.Context, use *protocol.ToolUse, needsLeave bool) error {
-	if needsLeave {
+func (t *Task) clearTool(ctx context.Context, use *protocol.ToolUse, needsApproval bool) error {
+	if needsApproval {
 		reply, err := t.ask(ctx, protocol.Ask{Kind: protocol.AskTool, Text: describeTool(use), Tool: use}, nil)
 		if err != nil {
 			return err
@@ -134,7 +134,7 @@ func (m *Manager) toolUse(call toolStep) *protocol.ToolUse {
 		value := string(raw)
 		_ = json.Unmarshal(raw, &value) // What is no string stays as written.
 		value = m.vault.Redact(value)
-		if !call.needsLeave {
+		if !call.needsApproval {
 			value = plaintext.Shorten(value, mostKeptRunes)
 		}
 		use.Arguments = append(use.Arguments, protocol.Argument{Name: tool.OneLine(name, mostKeptRunes), Value: tool.Visible(value)})

@@ -32,8 +32,8 @@ func ApprovalOf(task *protocol.TaskView) (Approval, bool) {
 		approval.Question = fmt.Sprintf("A task wants to use %s in your browser.", ask.Site)
 		approval.Once, approval.Always = "Allow for this task", "Always allow "+ask.Site
 	case protocol.AskAction:
-		approval.Question = fmt.Sprintf("A task wants to %s on %s.", Deed(ask.Weight), ask.Site)
-		approval.Once, approval.Always = "Allow this step", fmt.Sprintf("Always allow tasks to %s on %s", Deed(ask.Weight), ask.Site)
+		approval.Question = fmt.Sprintf("A task wants to %s on %s.", Deed(ask.Risk), ask.Site)
+		approval.Once, approval.Always = "Allow this step", fmt.Sprintf("Always allow tasks to %s on %s", Deed(ask.Risk), ask.Site)
 		details = detail("Step", ask.Text)
 	case protocol.AskTool:
 		approval.Question, approval.Once = fmt.Sprintf("%s wants to use %s.", caller(task), ask.Tool.Name), "Allow this call"
@@ -72,12 +72,12 @@ func Visible(text string) string {
 	return out.String()
 }
 
-// Deed words a weight as something to do.
-func Deed(weight protocol.Weight) string {
-	if weight == protocol.WeightPay {
+// Deed words a risk as something to do.
+func Deed(risk protocol.Risk) string {
+	if risk == protocol.RiskPay {
 		return "pay"
 	}
-	return cmp.Or(string(weight), "do") + " something"
+	return cmp.Or(string(risk), "do") + " something"
 }
 
 func detail(label, text string) string {

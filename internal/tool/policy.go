@@ -113,8 +113,8 @@ func Enabled(settings config.Settings, confined func() bool) ([]Tool, error) {
 	return enabled, err
 }
 
-// NeedsLeave reports whether a call, whose arguments fit the schema, must wait for the person.
-func (t Tool) NeedsLeave(args json.RawMessage, approvals config.Approvals) bool {
+// NeedsApproval reports whether a call, whose arguments fit the schema, must wait for the person.
+func (t Tool) NeedsApproval(args json.RawMessage, approvals config.Approvals) bool {
 	commands := t.Set == TerminalSet && t.Name != "terminal_kill" && !t.OnlyLooks(args)
 	return approvals.CoversActions() && (commands || t.Name == "file_delete")
 }
@@ -126,9 +126,9 @@ func (t Tool) OnlyLooks(args json.RawMessage) bool {
 }
 
 // NeedsDaemon reports whether a call of a file, terminal or document tool cannot run in the client's process.
-// Where commands need leave, the sessions that they start are in the daemon.
+// Where commands need approval, the sessions that they start are in the daemon.
 func (t Tool) NeedsDaemon(args json.RawMessage, approvals config.Approvals) bool {
-	return t.Set == TerminalSet && approvals.CoversActions() || t.NeedsLeave(args, approvals) || t.NeedsBrowser(args)
+	return t.Set == TerminalSet && approvals.CoversActions() || t.NeedsApproval(args, approvals) || t.NeedsBrowser(args)
 }
 
 // NeedsBrowser reports whether a call reads a document from the web.

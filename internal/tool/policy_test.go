@@ -55,7 +55,7 @@ func TestConfinementIsAskedAboutOnlyForTheTerminal(t *testing.T) {
 	}
 }
 
-func TestWhatNeedsLeave(t *testing.T) {
+func TestWhatNeedsApproval(t *testing.T) {
 	for call, want := range map[string]bool{
 		`terminal_execute {"command":"ls"}`: true, `sandbox_execute_bash {"command":"ls"}`: true, `file_delete {"path":"a"}`: true,
 		`terminal_session {"command":"ls"}`: true, `terminal_session {"action":"read","input":" "}`: true, `terminal_session {"action":"send"}`: true,
@@ -63,7 +63,7 @@ func TestWhatNeedsLeave(t *testing.T) {
 	} {
 		name, args, _ := strings.Cut(call, " ")
 		for _, mode := range []config.Approvals{"", config.ApprovalsAsk, config.ApprovalsSites, config.ApprovalsOff} {
-			if got := named(t, name).NeedsLeave(json.RawMessage(args), mode); got != (want && (mode == "" || mode == config.ApprovalsAsk)) {
+			if got := named(t, name).NeedsApproval(json.RawMessage(args), mode); got != (want && (mode == "" || mode == config.ApprovalsAsk)) {
 				t.Errorf("%s in mode %q: %t", call, mode, got)
 			}
 		}

@@ -44,7 +44,7 @@ export class AskCard implements View {
     const words = this.desk.words.ask;
     const text = make('textarea', { rows: 1, required: true, ariaLabel: words.yourAnswer, placeholder: words.yourAnswer });
     const send = async (): Promise<void> => {
-      if (text.value.trim()) await this.desk.wish({ wish: 'say', task_id: this.entry.task.task_id, ask_id: this.id, text: text.value.trim() });
+      if (text.value.trim()) await this.desk.request({ kind: 'say', task_id: this.entry.task.task_id, ask_id: this.id, text: text.value.trim() });
     };
     return [make('p', 'said', this.ask.text), form('entry', send, text, submitButton(words.answer)), make('small', {}, words.questionHint)];
   }
@@ -72,7 +72,7 @@ export class AskCard implements View {
   private async decide(choice: Choice): Promise<void> {
     this.isDeciding = true;
     this.latch.close();
-    this.isDeciding = (await this.desk.wish({ wish: 'decide', task_id: this.entry.task.task_id, ask_id: this.id, choice })) !== undefined;
+    this.isDeciding = (await this.desk.request({ kind: 'decide', task_id: this.entry.task.task_id, ask_id: this.id, choice })) !== undefined;
     this.desk.redraw();
   }
 

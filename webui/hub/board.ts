@@ -4,12 +4,12 @@ import type { StepView, TaskView, WireEvent } from '../../bridge/protocol/wire';
 const maxEnded = 12;
 const maxSteps = 200;
 
-export type Standing = TaskView['state'] | NonNullable<TaskView['hold']> | 'asking' | 'offline';
+export type Status = TaskView['state'] | NonNullable<TaskView['hold']> | 'asking' | 'offline';
 
 export const isLive = ({ state }: TaskView): boolean => state === 'running' || state === 'waiting';
 
 /** The one word that says most about a task. None moves in this browser while the daemon is out of reach. */
-export function standingOf(task: TaskView, isConnected = true): Standing {
+export function statusOf(task: TaskView, isConnected = true): Status {
   if (!isLive(task)) return task.state;
   if (!isConnected) return 'offline';
   if (task.hold === 'taken_over') return task.hold;
@@ -18,7 +18,7 @@ export function standingOf(task: TaskView, isConnected = true): Standing {
 
 export class Entry {
   readonly steps = new Map<number, StepView>();
-  /** Wishes of the person's that the daemon has yet to answer. */
+  /** Requests of the person's that the daemon has yet to answer. */
   readonly awaited = new Set<'stop' | 'pause' | 'take_over'>();
   private room = maxSteps;
 
@@ -52,7 +52,7 @@ export class Board {
   }
 
   asking(): TaskView[] {
-    return [...this.entries.values()].map(({ task }) => task).filter((task) => standingOf(task) === 'asking');
+    return [...this.entries.values()].map(({ task }) => task).filter((task) => statusOf(task) === 'asking');
   }
 
   /** The entry of a task that came with a reply, which may be older than what events have brought. */

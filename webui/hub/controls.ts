@@ -46,17 +46,17 @@ export class Controls implements View {
     if (event.detail <= 1 && (event.currentTarget as Element).ariaDisabled !== 'true') void act();
   }
 
-  private async interrupt(wish: 'stop' | 'pause' | 'take_over'): Promise<boolean> {
-    this.entry.awaited.add(wish);
+  private async interrupt(kind: 'stop' | 'pause' | 'take_over'): Promise<boolean> {
+    this.entry.awaited.add(kind);
     this.desk.redraw();
-    const reply = await this.desk.wish({ wish, task_id: this.entry.task.task_id });
-    this.entry.awaited.delete(wish);
+    const reply = await this.desk.request({ kind, task_id: this.entry.task.task_id });
+    this.entry.awaited.delete(kind);
     this.desk.redraw();
     return reply !== undefined;
   }
 
   private resume(): Promise<unknown> {
-    return this.desk.wish({ wish: 'resume', task_id: this.entry.task.task_id });
+    return this.desk.request({ kind: 'resume', task_id: this.entry.task.task_id });
   }
 
   /** The tab comes forward once the daemon knows, since until then the guard would hinder the person. */
@@ -69,7 +69,7 @@ export class Controls implements View {
   }
 
   private async forget(): Promise<void> {
-    if (await this.desk.confirmDeletion(this.desk.words.task.confirmDelete)) await this.desk.wish({ wish: 'delete', task_id: this.entry.task.task_id });
+    if (await this.desk.confirmDeletion(this.desk.words.task.confirmDelete)) await this.desk.request({ kind: 'delete', task_id: this.entry.task.task_id });
   }
 }
 

@@ -1,7 +1,7 @@
 import type { WireImage, Reply, TaskView } from '../../bridge/protocol/wire';
 import { button, fill, make, part } from '../dom';
 import type { Words } from '../words';
-import { Unreachable, type Host, type Wishing } from './host';
+import { Unreachable, type Host, type NewRequest } from './host';
 
 /** A part of the page. It is drawn only while the Hub is visible. */
 export interface View {
@@ -27,11 +27,11 @@ export class Desk {
     readonly open: (task: TaskView) => void,
   ) {}
 
-  /** Sends a wish of the person's. If it fails they are told why, and the result is undefined. */
-  async wish(request: Wishing): Promise<Reply | undefined> {
+  /** Sends a request of the person's. If it fails they are told why, and the result is undefined. */
+  async request(request: NewRequest): Promise<Reply | undefined> {
     this.complain('');
     try {
-      return await this.host.wish(request);
+      return await this.host.request(request);
     } catch (fault) {
       this.report(fault);
       return undefined;
@@ -39,9 +39,9 @@ export class Desk {
   }
 
   /** Fetches something to show. A lost connection is no news here: the page says so, and fetches again. */
-  async fetch(request: Wishing): Promise<Reply | undefined> {
+  async fetch(request: NewRequest): Promise<Reply | undefined> {
     try {
-      return await this.host.wish(request);
+      return await this.host.request(request);
     } catch (fault) {
       if (!(fault instanceof Unreachable)) this.report(fault);
       return undefined;
@@ -49,8 +49,8 @@ export class Desk {
   }
 
   /** Many tasks and steps have no picture, which is no fault. */
-  async picture(of: Pick<Wishing, 'task_id' | 'ask_id' | 'number'>): Promise<string | undefined> {
-    const reply = await this.host.wish({ wish: 'picture', ...of }).catch(() => undefined);
+  async picture(of: Pick<NewRequest, 'task_id' | 'ask_id' | 'number'>): Promise<string | undefined> {
+    const reply = await this.host.request({ kind: 'picture', ...of }).catch(() => undefined);
     return reply?.image && sourceOf(reply.image);
   }
 

@@ -31,7 +31,7 @@ export class HistoryPage extends Ledger {
 
   protected async load(before?: number): Promise<void> {
     const search = ++this.searches;
-    const reply = await this.desk.fetch({ wish: 'history', text: this.search.value.trim(), before });
+    const reply = await this.desk.fetch({ kind: 'history', text: this.search.value.trim(), before });
     if (!reply || search !== this.searches) return;
     this.more.hidden = !reply.more;
     this.show([...(before ? this.tasks : []), ...(reply.tasks ?? [])]);
@@ -51,18 +51,18 @@ export class HistoryPage extends Ledger {
     const about = make('button', { type: 'button', className: 'row', onclick: () => this.desk.open(task) },
       make('span', 'goal', goal),
       result && make('span', 'result', clip(result, longestSummary)),
-      make('span', 'line', make('span', 'standing', words.standing[task.state]), make('small', {}, facts)),
+      make('span', 'line', make('span', 'status', words.status[task.state]), make('small', {}, facts)),
     );
-    about.dataset.standing = task.state;
+    about.dataset.taskStatus = task.state;
     return this.row(about, words.delete, words.history.deleteOne(goal), () => this.delete(task));
   }
 
   private async delete({ task_id }: TaskView): Promise<void> {
     if (!(await this.desk.confirmDeletion(this.desk.words.task.confirmDelete))) return;
-    await this.change({ wish: 'delete', task_id }, () => this.show(this.tasks.filter((task) => task.task_id !== task_id)));
+    await this.change({ kind: 'delete', task_id }, () => this.show(this.tasks.filter((task) => task.task_id !== task_id)));
   }
 
   private async deleteAll(): Promise<void> {
-    if (await this.desk.confirmDeletion(this.desk.words.history.confirmAll)) await this.change({ wish: 'delete_all' }, () => void this.load());
+    if (await this.desk.confirmDeletion(this.desk.words.history.confirmAll)) await this.change({ kind: 'delete_all' }, () => void this.load());
   }
 }

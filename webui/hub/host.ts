@@ -1,8 +1,8 @@
 import type { Reply, WireRequest } from '../../bridge/protocol/wire';
 
-export type Wishing = Omit<WireRequest, 'id'>;
+export type NewRequest = Omit<WireRequest, 'id'>;
 
-/** A wish met a closed socket: before it was sent, or before its reply came. */
+/** A request met a closed socket: before it was sent, or before its reply came. */
 export class Unreachable extends Error {
   constructor(readonly wasSent: boolean) {
     super('tabhand is not connected');
@@ -19,7 +19,7 @@ export interface Offer {
 /** What the page needs of the extension. */
 export interface Host {
   /** Rejects with Unreachable, or with the daemon's refusal. Stop, pause and take over act at once, and wait for a connection. */
-  wish(request: Wishing): Promise<Reply>;
+  request(request: NewRequest): Promise<Reply>;
   /** Whether this browser holds the task's tabs. */
   runs(taskId: string): Promise<boolean>;
   bringToFront(taskId: string): Promise<void>;

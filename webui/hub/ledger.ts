@@ -1,7 +1,7 @@
 import type { Reply } from '../../bridge/protocol/wire';
 import { fill, make, say, type Child } from '../dom';
 import type { Desk, View } from './desk';
-import type { Wishing } from './host';
+import type { NewRequest } from './host';
 
 /** A page that lists something of the daemon's. It fetches the list each time that it comes into sight. */
 export abstract class Ledger implements View {
@@ -40,8 +40,8 @@ export abstract class Ledger implements View {
   }
 
   /** Sends a change, and shows the list that comes back. */
-  protected async change(request: Wishing, show: (reply: Reply) => void): Promise<boolean> {
-    const reply = await this.desk.wish(request);
+  protected async change(request: NewRequest, show: (reply: Reply) => void): Promise<boolean> {
+    const reply = await this.desk.request(request);
     if (reply) show(reply);
     return reply !== undefined;
   }

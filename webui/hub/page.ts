@@ -3,7 +3,7 @@ import type { TaskView, WireEvent } from '../../bridge/protocol/wire';
 import { button, fill, part, showWhen } from '../dom';
 import type { LinkState } from '../link';
 import { chosenWords, type Words } from '../words';
-import { Board, isLive, standingOf, type Entry } from './board';
+import { Board, isLive, statusOf, type Entry } from './board';
 import { Desk, type View } from './desk';
 import { HistoryPage } from './history';
 import type { Host, Offer } from './host';
@@ -81,7 +81,7 @@ export class HubPage {
   private givesWay(): boolean {
     const task = this.board.chosen?.task;
     if (!task) return !this.pages.tasks.start.hasDraft && (document.hidden || !this.isSettled);
-    if (document.hidden) return !['asking', 'taken_over', 'paused'].includes(standingOf(task));
+    if (document.hidden) return !['asking', 'taken_over', 'paused'].includes(statusOf(task));
     return !isLive(task) && !this.isSettled;
   }
 

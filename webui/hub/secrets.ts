@@ -15,7 +15,7 @@ export class SecretsPage extends Ledger {
     const anyField = make('input', { type: 'checkbox' });
     const store = async (): Promise<void> => {
       const secret = { name: name.value.trim(), site: site.value.trim(), any_field: anyField.checked };
-      if (await this.change({ wish: 'set_secret', secret, text: value.value }, this.show)) fields.reset();
+      if (await this.change({ kind: 'set_secret', secret, text: value.value }, this.show)) fields.reset();
     };
     const fields = form('card stack', store,
       make('div', 'fields', labelled(words.name, name), labelled(words.site, site), labelled(words.value, value)),
@@ -25,7 +25,7 @@ export class SecretsPage extends Ledger {
   }
 
   protected async load(): Promise<void> {
-    const reply = await this.desk.fetch({ wish: 'secrets' });
+    const reply = await this.desk.fetch({ kind: 'secrets' });
     if (reply) this.show(reply);
   }
 
@@ -36,7 +36,7 @@ export class SecretsPage extends Ledger {
     const facts = [secret.site, secret.any_field ? words.everyField : words.passwordsOnly, secret.in_file ? words.inFile : words.inKeyring];
     const about = make('div', 'row', make('code', 'goal', `{{secret:${secret.name}}}`), make('small', {}, facts.join(' · ')));
     return this.row(about, this.desk.words.delete, words.deleteOne(secret.name), async () => {
-      if (await this.desk.confirmDeletion(words.confirmDelete(secret.name))) await this.change({ wish: 'delete_secret', secret }, this.show);
+      if (await this.desk.confirmDeletion(words.confirmDelete(secret.name))) await this.change({ kind: 'delete_secret', secret }, this.show);
     });
   }
 }

@@ -5,20 +5,20 @@ import type { Desk } from './desk';
 import { form, submitButton } from './forms';
 import { Ledger } from './ledger';
 
-/** The lasting grants: of sites, and of kinds of weighty action on them. */
+/** The lasting grants: of sites, and of kinds of sensitive action on them. */
 export class SitesPage extends Ledger {
   constructor(desk: Desk) {
     super(desk);
     const words = desk.words.sites;
     const site = make('input', { required: true, ariaLabel: words.site, placeholder: 'example.com', spellcheck: false });
     const add = async (): Promise<void> => {
-      if (await this.change({ wish: 'grant', grant: { site: site.value.trim() } }, this.show)) site.value = '';
+      if (await this.change({ kind: 'grant', grant: { site: site.value.trim() } }, this.show)) site.value = '';
     };
     this.lay(desk.words.pages.sites, [make('p', 'intro', words.intro), form('entry', add, site, submitButton(words.add))]);
   }
 
   protected async load(): Promise<void> {
-    const reply = await this.desk.fetch({ wish: 'grants' });
+    const reply = await this.desk.fetch({ kind: 'grants' });
     if (reply) this.show(reply);
   }
 
@@ -29,6 +29,6 @@ export class SitesPage extends Ledger {
     const what = grant.weight ? words.weight(grant.weight) : words.use;
     const facts = [what, grant.created && moment(grant.created, this.desk.words)].filter(Boolean).join(' · ');
     const about = make('div', 'row', make('span', 'goal', grant.site), make('small', {}, facts));
-    return this.row(about, words.revoke, words.revokeOne(grant.site, what), () => this.change({ wish: 'revoke', grant }, this.show));
+    return this.row(about, words.revoke, words.revokeOne(grant.site, what), () => this.change({ kind: 'revoke', grant }, this.show));
   }
 }

@@ -63,7 +63,7 @@ export class StartForm implements View {
   private async showSetup(): Promise<void> {
     this.fetchedOn = this.desk.connection;
     const words = this.desk.words.start;
-    const setup = (await this.desk.fetch({ wish: 'setup' }))?.setup;
+    const setup = (await this.desk.fetch({ kind: 'setup' }))?.setup;
     if (!setup) return say(this.outlook, '');
     const driver = setup.model ? words.model(setup.model) : words.noModel(setup.config_file);
     say(this.outlook, setup.approvals === 'off' ? `${driver}\n${words.unguarded}` : driver);
@@ -73,7 +73,7 @@ export class StartForm implements View {
     const text = this.goal.value.trim();
     if (!text) return;
     const tab = this.offered && this.useTab.checked ? this.desk.host.offerTab(this.offered.tabId) : undefined;
-    const task = (await this.desk.wish({ wish: 'start', text, tab }))?.tasks?.[0];
+    const task = (await this.desk.request({ kind: 'start', text, tab }))?.tasks?.[0];
     if (!task) return;
     this.goal.value = '';
     this.offer(undefined, false);

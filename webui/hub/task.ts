@@ -1,7 +1,7 @@
 import { arrange, make, say } from '../dom';
 import { goalOf, moment, originOf } from '../words/phrases';
 import { AskCard } from './ask';
-import { isLive, standingOf, type Entry } from './board';
+import { isLive, statusOf, type Entry } from './board';
 import { Controls } from './controls';
 import type { Desk, View } from './desk';
 import { form, submitButton } from './forms';
@@ -11,7 +11,7 @@ import { Timeline } from './timeline';
 /** One task: where it stands, what it asks, its tab and its steps. */
 export class TaskPane implements View {
   readonly element: HTMLElement;
-  private readonly standing = make('span', { className: 'standing', role: 'status' });
+  private readonly status = make('span', { className: 'status', role: 'status' });
   private readonly goal = make('h2', { tabIndex: 0 });
   private readonly about = make('small');
   private readonly summary = make('p', { className: 'summary', tabIndex: 0 });
@@ -36,7 +36,7 @@ export class TaskPane implements View {
     this.correction = this.correctionForm();
     this.told = make('details', 'told', make('summary', {}, desk.words.task.told), this.toldText);
     this.element = make('article', 'task',
-      make('div', 'head', make('div', 'about', this.goal, make('div', 'line', this.standing, this.about)), controls.element),
+      make('div', 'head', make('div', 'about', this.goal, make('div', 'line', this.status, this.about)), controls.element),
       this.askSlot,
       this.summary,
       this.told,
@@ -49,9 +49,9 @@ export class TaskPane implements View {
     const { words } = this.desk;
     const hadFocus = this.element.contains(document.activeElement);
     this.element.dataset.state = task.state;
-    const standing = standingOf(task, this.desk.connection > 0);
-    this.element.dataset.standing = standing;
-    say(this.standing, words.standing[standing]);
+    const status = statusOf(task, this.desk.connection > 0);
+    this.element.dataset.taskStatus = status;
+    say(this.status, words.status[status]);
     say(this.goal, goalOf(task, words));
     const facts = [originOf(task, words), task.parent && words.task.part, moment(task.created, words), task.steps && words.task.steps(task.steps), task.tokens && words.task.tokens(task.tokens)];
     say(this.about, facts.filter(Boolean).join(' · '));
@@ -108,7 +108,7 @@ export class TaskPane implements View {
     const receipt = make('small', { role: 'status' });
     const send = async (): Promise<void> => {
       const said = text.value;
-      if (!said.trim() || !(await this.desk.wish({ wish: 'say', task_id: this.entry.task.task_id, text: said.trim() }))) return;
+      if (!said.trim() || !(await this.desk.request({ kind: 'say', task_id: this.entry.task.task_id, text: said.trim() }))) return;
       if (text.value === said) text.value = '';
       say(receipt, words.sent(said));
     };

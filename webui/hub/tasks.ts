@@ -1,15 +1,15 @@
 import { arrange, button, make, say } from '../dom';
 import { clip, goalOf, originOf } from '../words/phrases';
-import { standingOf, type Board, type Entry } from './board';
+import { statusOf, type Board, type Entry } from './board';
 import type { Desk, View } from './desk';
 import { StartForm } from './start';
 import { TaskPane } from './task';
 
 class Row {
-  private readonly standing = make('span', 'standing');
+  private readonly status = make('span', 'status');
   private readonly goal = make('span', 'goal');
   private readonly about = make('small');
-  private readonly button = make('button', { type: 'button', className: 'row' }, this.goal, make('span', 'line', this.standing, this.about));
+  private readonly button = make('button', { type: 'button', className: 'row' }, this.goal, make('span', 'line', this.status, this.about));
   readonly element = make('li', {}, this.button);
 
   constructor(
@@ -23,9 +23,9 @@ class Row {
     const { task } = this.entry;
     const { words } = this.desk;
     this.button.ariaCurrent = isChosen ? 'true' : null;
-    const standing = standingOf(task, this.desk.connection > 0);
-    this.element.dataset.standing = standing;
-    say(this.standing, words.standing[standing]);
+    const status = statusOf(task, this.desk.connection > 0);
+    this.element.dataset.taskStatus = status;
+    say(this.status, words.status[status]);
     say(this.goal, clip(goalOf(task, words)));
     say(this.about, originOf(task, words));
   }

@@ -64,7 +64,7 @@ export class Timeline implements View {
 
   private async fetch(before?: number): Promise<void> {
     this.fetchedOn = this.desk.connection;
-    const reply = await this.desk.fetch({ wish: 'timeline', task_id: this.entry.task.task_id, before });
+    const reply = await this.desk.fetch({ kind: 'timeline', task_id: this.entry.task.task_id, before });
     this.entry.recall(reply?.steps ?? []);
     this.desk.redraw();
   }

@@ -1,7 +1,7 @@
-import type { Weight } from '../../bridge/protocol/wire';
+import type { Risk } from '../../bridge/protocol/wire';
 import type { Words } from './english';
 
-const doing: Record<Weight, string> = { pay: '付款', delete: '删除', send: '发送', publish: '发布' };
+const doing: Record<Risk, string> = { pay: '付款', delete: '删除', send: '发送', publish: '发布' };
 const directions: Record<string, string> = { up: '向上滚动', down: '向下滚动', left: '向左滚动', right: '向右滚动', top: '滚动到顶部', bottom: '滚动到底部' };
 
 export const chinese: Words = {
@@ -16,7 +16,7 @@ export const chinese: Words = {
   unanswered: 'tabhand 还没答复，连接就断开了。请先确认操作是否已生效，再重试。',
   needsLink: '连接 tabhand 后，这里会显示内容。',
 
-  standing: {
+  status: {
     running: '运行中',
     waiting: '等待中',
     completed: '已完成',

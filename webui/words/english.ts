@@ -1,7 +1,7 @@
-import type { Weight } from '../../bridge/protocol/wire';
+import type { Risk } from '../../bridge/protocol/wire';
 
 const count = (number: number, noun: string): string => `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
-const doing: Record<Weight, string> = { pay: 'paying', delete: 'deleting', send: 'sending', publish: 'publishing' };
+const doing: Record<Risk, string> = { pay: 'paying', delete: 'deleting', send: 'sending', publish: 'publishing' };
 
 export const english = {
   locale: 'en',
@@ -15,7 +15,7 @@ export const english = {
   unanswered: 'The connection was lost before tabhand answered. Check whether it happened before you try again.',
   needsLink: 'This page fills in once tabhand is connected.',
 
-  standing: {
+  status: {
     running: 'Running',
     waiting: 'Waiting',
     completed: 'Completed',
@@ -76,11 +76,11 @@ export const english = {
     siteHint: 'The agent can then read and act there, signed in as you.',
     forTask: 'Allow for this task',
     always: 'Always allow',
-    action: (weight: Weight, site: string) => `Allow ${doing[weight]} on ${site}?`,
+    action: (weight: Risk, site: string) => `Allow ${doing[weight]} on ${site}?`,
     actionHint: 'This is for this one step, and lapses if the page changes.',
     target: 'What the agent is about to act on',
     once: 'Allow once',
-    alwaysKind: (weight: Weight) => `Always allow ${doing[weight]} here`,
+    alwaysKind: (weight: Risk) => `Always allow ${doing[weight]} here`,
     tool: (name: string) => `Allow this call of ${name}?`,
     toolHint: 'It runs once, exactly as shown.',
     deny: 'Deny',
@@ -114,7 +114,7 @@ export const english = {
     site: 'Site',
     add: 'Allow site',
     use: 'Read and act',
-    weight: (weight: Weight) => `Allowed: ${doing[weight]}`,
+    weight: (weight: Risk) => `Allowed: ${doing[weight]}`,
     revoke: 'Revoke',
     revokeOne: (site: string, what: string) => `Revoke ${site}: ${what}`,
   },

@@ -1,7 +1,7 @@
 import type { Purpose } from '../../../bridge/protocol/wire';
 import type { Clock } from '../clock';
 import { Deadlines } from '../deadlines';
-import type { Answer, Passages } from './passages';
+import type { Answer, Permissions } from './permissions';
 import type { PopupNet } from './popups';
 
 /** Where a task may go and what it may read. The daemon decides; this asks it, and keeps what was refused. */
@@ -11,7 +11,7 @@ export class Boundary {
   free = false;
   /** Why navigations were blocked, until a step or a report tells of it. */
   readonly refusals: string[] = [];
-  /** The rulings that requests are waiting for. */
+  /** The permissions that requests are waiting for. */
   readonly undecided = new Set<Promise<unknown>>();
 
   /** The present order's answers about reading, by origin. */
@@ -19,7 +19,7 @@ export class Boundary {
 
   constructor(
     private readonly taskId: string,
-    private readonly passages: Passages,
+    private readonly permissions: Permissions,
     readonly net: PopupNet,
     clock: Clock,
   ) {
@@ -37,10 +37,10 @@ export class Boundary {
   }
 
   async mayOpen(url: string): Promise<boolean> {
-    const ruling = this.ask(url, 'open');
-    this.undecided.add(ruling);
-    const { allow, reason } = await ruling;
-    this.undecided.delete(ruling);
+    const permission = this.ask(url, 'open');
+    this.undecided.add(permission);
+    const { allow, reason } = await permission;
+    this.undecided.delete(permission);
     if (!allow) this.refusals.push(reason || `${url} is not allowed`);
     return allow;
   }
@@ -57,13 +57,13 @@ export class Boundary {
 
   /** Refuses the requests that are still held, and gives the tabs to the person. */
   async release(): Promise<void> {
-    this.passages.withdraw(this.taskId);
+    this.permissions.withdraw(this.taskId);
     await this.net.release(this);
   }
 
   private async ask(url: string, purpose: Purpose): Promise<Answer> {
     let goOn: (() => void) | undefined;
-    const answer = await this.passages.ask(this.taskId, url, purpose, () => (goOn ??= this.deadlines.hold()));
+    const answer = await this.permissions.ask(this.taskId, url, purpose, () => (goOn ??= this.deadlines.hold()));
     goOn?.();
     if (goOn && answer.allow) this.forgetAnswers();
     return answer;

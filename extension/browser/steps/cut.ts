@@ -11,7 +11,7 @@ const SCRIPTED: Verb[] = ['type', 'select', 'upload'];
 /** A step that can be run again after the pause. */
 export const NOT_RUN: Ending = { ok: false, paused: true, note: 'not done: the task was paused first' };
 
-/** The note of a step that ended while it waited for leave. */
+/** The note of a step that ended while it waited for permission. */
 export const INTERRUPTED_UNSENT = 'not done: the task was interrupted before any input was sent';
 
 /**
@@ -34,7 +34,7 @@ export class Cut {
     return this.signal.aborted;
   }
 
-  /** A step has leave to act, and has not ended. */
+  /** A step has permission to act, and has not ended. */
   get acting(): boolean {
     return this.allowed;
   }
@@ -59,7 +59,7 @@ export class Cut {
     this.entriesBefore = run.tab.input.entries;
   }
 
-  /** The step has leave to act. */
+  /** The step has permission to act. */
   allow(): void {
     this.allowed = true;
   }

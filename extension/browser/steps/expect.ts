@@ -4,7 +4,7 @@ import { fold } from '../../page/see/text';
 import { FIRST_ERROR_STATUS } from '../activity';
 import { Failure, tolerate } from '../failure';
 import type { StepRun } from './run';
-import { NAVIGATING, doubtAboutTarget, signsOf, unread, urlOf } from './trace';
+import { NAVIGATING, whyTargetNotGone, signsOf, unread, urlOf } from './trace';
 
 const EXPECT_SECONDS = 10;
 
@@ -54,8 +54,8 @@ async function unmet({ tab, tabs }: StepRun, { url, text, gone, allow_errors: al
   const now = await urlOf(tab);
   if (url && !isAt(now, url)) return `the page is ${now}, not ${url.join('*')}`;
   if (text && !lines.some(isWanted)) return `${JSON.stringify(text.join('*'))} did not appear`;
-  const doubt = gone && (await doubtAboutTarget(tab, gone));
-  if (doubt) return doubt;
+  const problem = gone && (await whyTargetNotGone(tab, gone));
+  if (problem) return problem;
   aftermath.accept(alerts);
   return '';
 }

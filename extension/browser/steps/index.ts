@@ -1,6 +1,6 @@
 import type { Action, Outcome, Verb } from '../../../bridge/protocol/wire';
 import { Failure, Interrupted, interruptedBy, messageOf } from '../failure';
-import { NO_RULING } from '../guard/passages';
+import { NO_ANSWER } from '../guard/permissions';
 import type { Tabs } from '../tabs';
 import { select } from './choose';
 import type { Cut } from './cut';
@@ -45,7 +45,7 @@ export async function perform(tabs: Tabs, action: Action, last: boolean, permit:
   }
   const refusal = run?.end();
   // A crash may cut a chain of redirects anywhere, so the site may or may not have acted.
-  const cutByCrash = refusal === NO_RULING;
+  const cutByCrash = refusal === NO_ANSWER;
   if (refusal) ending = { ok: false, unknown: cutByCrash || undefined, note: `${attempted(run)} was blocked: ${refusal}` };
   cut.stepEnded();
   if (run) {

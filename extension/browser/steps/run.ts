@@ -97,7 +97,7 @@ export class StepRun {
     if ((await change().catch(tolerate('gone', 'unscriptable'))) === undefined) await this.tab.waits.pause(RECHECK_MS);
   }
 
-  /** Gets leave for the step. That can take minutes, so the checks on the element come after it. */
+  /** Gets permission for the step. That can take minutes, so the checks on the element come after it. */
   async announce(target?: Found, more: Partial<Announcement> = {}): Promise<Verdict> {
     const { tab, step } = this;
     const { boundary } = tab;

@@ -3,7 +3,7 @@ import type { Pin, Sign, Trace, Verb } from '../../../bridge/protocol/wire';
 import { FIRST_ERROR_STATUS } from '../activity';
 import { Failure } from '../failure';
 import type { Tab } from '../tab';
-import { Missing, doubtAboutGone, inEveryFrame, resolveTarget } from '../target';
+import { Missing, whyNotGone, inEveryFrame, resolveTarget } from '../target';
 import type { Found, StepRun } from './run';
 
 const MAX_SIGNS = 8;
@@ -27,7 +27,7 @@ export async function urlOf(tab: Tab): Promise<string> {
 }
 
 /** Says what keeps a recorded target from counting as gone, if anything. */
-export function doubtAboutTarget(tab: Tab, target: string): Promise<string> {
+export function whyTargetNotGone(tab: Tab, target: string): Promise<string> {
   const remains = async (): Promise<boolean> => {
     try {
       const { frame, id } = await resolveTarget(tab, target);
@@ -36,7 +36,7 @@ export function doubtAboutTarget(tab: Tab, target: string): Promise<string> {
       return !(error instanceof Missing);
     }
   };
-  return doubtAboutGone(tab, target, remains, 'is still there');
+  return whyNotGone(tab, target, remains, 'is still there');
 }
 
 export class Tracer {
@@ -78,7 +78,7 @@ export class Tracer {
     trace.fresh = fresh.length;
     trace.signs = fresh.filter(({ text }) => text.length <= MAX_SIGN_CHARS).sort((a, b) => rank(a) - rank(b)).slice(0, MAX_SIGNS);
     trace.trouble = run.failures.length > 0 || (tab.activity.document.status ?? 0) >= FIRST_ERROR_STATUS || fresh.some(({ role }) => role === 'alert');
-    if (trace.target) trace.gone = !(await doubtAboutTarget(tab, exactTarget(trace.target)));
+    if (trace.target) trace.gone = !(await whyTargetNotGone(tab, exactTarget(trace.target)));
   }
 }
 

@@ -1,6 +1,6 @@
 import { Failure, tolerate } from '../failure';
 import type { Tab } from '../tab';
-import { Ambiguous, Missing, doubtAboutGone, inEveryFrame, refIn, resolveTarget } from '../target';
+import { Ambiguous, Missing, whyNotGone, inEveryFrame, refIn, resolveTarget } from '../target';
 import { expect } from './expect';
 import type { StepRun } from './run';
 
@@ -41,7 +41,7 @@ export async function wait(run: StepRun): Promise<string> {
   const unmet = async (): Promise<string> => {
     if (text && !(await showsText(tab, text))) return `${JSON.stringify(text)} did not appear`;
     if (target && !(await showsTarget(tab, target))) return `${target} did not appear`;
-    return gone ? doubtAboutGone(tab, JSON.stringify(gone), () => remains(gone), 'did not go') : '';
+    return gone ? whyNotGone(tab, JSON.stringify(gone), () => remains(gone), 'did not go') : '';
   };
   for (const deadline = deadlines.now() + seconds * 1000; ; await run.nextChange()) {
     const problem = await unmet().catch(tolerate('gone', 'unscriptable'));

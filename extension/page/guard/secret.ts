@@ -12,7 +12,7 @@ export class SecretFields {
   private readonly masked = new Set<TextControl>();
   private readonly secrets = new Set<string>();
   /** Observers run before the next paint, so no frame shows a field whose mask the page has removed. */
-  private readonly keeper = new MutationObserver(() => this.restore());
+  private readonly supervisor = new MutationObserver(() => this.restore());
 
   /** The checks and the typing are one task of the page, so neither the focus nor the field can change between them. */
   readonly type = (id: number, secret: string, onlyPassword: boolean): void => {
@@ -22,7 +22,7 @@ export class SecretFields {
     if (origin === 'null') throw new Refusal('that field is in a sandboxed frame, which belongs to no site, so the secret was not typed');
     this.secrets.add(secret);
     this.mask(field);
-    this.keeper.observe(document, { childList: true, subtree: true });
+    this.supervisor.observe(document, { childList: true, subtree: true });
     document.execCommand('insertText', false, secret);
     this.restore();
     if (field.isConnected && !field.value.includes(secret)) throw new Refusal(`typed into ${label(field)}, but it holds something else; check what the field accepts`);
@@ -32,7 +32,7 @@ export class SecretFields {
     if (field.style.getPropertyValue(MASKING) !== 'disc' || !field.style.getPropertyPriority(MASKING)) field.style.setProperty(MASKING, 'disc', 'important');
     if (this.masked.has(field)) return;
     this.masked.add(field);
-    this.keeper.observe(field, { attributeFilter: ['style'] });
+    this.supervisor.observe(field, { attributeFilter: ['style'] });
     // Once seen as dots, a field is masked in snapshots for good.
     isPassword(field);
   }

@@ -93,7 +93,7 @@ func (e *exam) forget(ctx context.Context, id string) {
 	e.call(ctx, tool.StopTask, object{"task_id": id})
 	for {
 		// A task that has just ended may still be letting go of its tab.
-		_, err := e.daemon.Wish(ctx, protocol.Request{Wish: protocol.WishDelete, TaskID: id})
+		_, err := e.daemon.Request(ctx, protocol.Request{Kind: protocol.RequestDelete, TaskID: id})
 		if err == nil || !wait.For(ctx, tidyRetry) {
 			return
 		}

@@ -19,9 +19,9 @@ const (
 	// CallRoute takes a tool.Request and streams one Update a line.
 	CallRoute   = "/api/call"
 	StatusRoute = "/api/status"
-	// WishRoute takes a protocol.Request.
-	WishRoute = "/api/wish"
-	StopRoute = "/api/stop"
+	// RequestRoute takes a protocol.Request.
+	RequestRoute = "/api/request"
+	StopRoute    = "/api/stop"
 	// RetireRoute takes the version.Build of a client that would start a newer daemon, and gives a Retirement.
 	RetireRoute = "/api/retire"
 	// LinkRoute takes a config.Browser, gets a Hub in it as a task would, and streams a bridge.Link a line
@@ -31,7 +31,7 @@ const (
 	PresenceRoute = "/api/presence"
 )
 
-// PersonHeader carries the pairing secret to CallRoute, WishRoute and RetireRoute. The token is given out to HTTP
+// PersonHeader carries the pairing secret to CallRoute, RequestRoute and RetireRoute. The token is given out to HTTP
 // clients, and must not be enough to choose their own settings or approve their own steps.
 const PersonHeader = "Tabhand-Person"
 

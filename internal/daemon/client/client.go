@@ -149,8 +149,8 @@ func (c *Client) Status(ctx context.Context) (api.Status, error) {
 	return status, err
 }
 
-// Wish passes on what the person asks for, starting the daemon if need be. No tool call may lead here.
-func (c *Client) Wish(ctx context.Context, request protocol.Request) (protocol.Reply, error) {
+// Request passes on what the person asks for, starting the daemon if need be. No tool call may lead here.
+func (c *Client) Request(ctx context.Context, request protocol.Request) (protocol.Reply, error) {
 	var reply protocol.Reply
 	body, err := json.Marshal(request)
 	if err == nil {
@@ -159,7 +159,7 @@ func (c *Client) Wish(ctx context.Context, request protocol.Request) (protocol.R
 	if err != nil {
 		return reply, err
 	}
-	response, err := c.send(ctx, http.MethodPost, api.WishRoute, body)
+	response, err := c.send(ctx, http.MethodPost, api.RequestRoute, body)
 	if err != nil {
 		return reply, err
 	}
@@ -205,7 +205,7 @@ func (c *Client) send(ctx context.Context, method, route string, body []byte) (*
 		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+*c.token.Load())
-	if route == api.WishRoute || route == api.LinkRoute || route == api.CallRoute || route == api.RetireRoute {
+	if route == api.RequestRoute || route == api.LinkRoute || route == api.CallRoute || route == api.RetireRoute {
 		pairing, err := c.config.Home.ReadPairing()
 		if err != nil {
 			return nil, err

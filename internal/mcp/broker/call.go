@@ -38,7 +38,7 @@ func (p *Pool) Call(ctx context.Context, server config.Server, toolName string, 
 }
 
 func (l *link) call(ctx context.Context, server config.Server, params *mcp.CallToolParams, progress func(Progress)) (_ tool.Result, stale bool, _ error) {
-	if l.door != nil && l.session.InitializeResult().ProtocolVersion > lastLegacyVersion {
+	if l.http != nil && l.session.InitializeResult().ProtocolVersion > lastLegacyVersion {
 		// The SDK repeats some arguments as headers, and learns which from the list of tools.
 		l.readOnce(ctx)
 	}

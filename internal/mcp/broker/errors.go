@@ -82,7 +82,7 @@ func (l *link) explain(ctx context.Context, what string, err error) *Error {
 	case ctx.Err() != nil:
 		failure.Cause, failure.Next = ctx.Err(), ""
 		return failure
-	case l.door != nil:
+	case l.http != nil:
 		l.explainHTTP(failure, err)
 	case answered:
 		failure.Cause = l.quote(answer)
@@ -105,7 +105,7 @@ func (l *link) explain(ctx context.Context, what string, err error) *Error {
 func (l *link) explainHTTP(failure *Error, err error) {
 	const signIn = `tabhand opens no sign-in page: put a valid token in its entry in config.json, as "headers": {"Authorization": "Bearer TOKEN"}, ` +
 		"or use the command `npx mcp-remote URL`, which signs in"
-	status := int(l.door.status.Load())
+	status := int(l.http.status.Load())
 	_, answered := refusal(err)
 	request, unsent := errors.AsType[*url.Error](err)
 	switch {

@@ -36,12 +36,12 @@ type link struct {
 	users int
 	idle  *time.Timer
 
-	// ready is closed when either failure or session is set, with child or door.
+	// ready is closed when either failure or session is set, with child or http.
 	ready   chan struct{}
 	failure error
 	session *mcp.ClientSession
 	child   *child
-	door    *door
+	http    *authTransport
 
 	listeners        listeners
 	changes          chan struct{}
@@ -100,8 +100,8 @@ func (l *link) hangUp() {
 	if l.child != nil {
 		l.child.stop()
 	}
-	if l.door != nil {
-		l.door.transport.CloseIdleConnections()
+	if l.http != nil {
+		l.http.transport.CloseIdleConnections()
 	}
 }
 
@@ -140,10 +140,10 @@ func (l *link) openCommand(ctx context.Context) (failure error) {
 }
 
 func (l *link) openURL(ctx context.Context) (err error) {
-	if l.door, err = newDoor(l.server, l.listeners.overhear); err != nil {
+	if l.http, err = newAuthTransport(l.server, l.listeners.overhear); err != nil {
 		return err
 	}
-	client := &http.Client{Transport: l.door}
+	client := &http.Client{Transport: l.http}
 	var failure error
 	if !l.server.SSE {
 		if err = l.connect(ctx, &mcp.StreamableClientTransport{Endpoint: l.server.URL, HTTPClient: client, MaxEventSize: maxMessageBytes}, ""); err == nil {
@@ -151,11 +151,11 @@ func (l *link) openURL(ctx context.Context) (err error) {
 		}
 		failure = l.explain(ctx, "could not be connected to", err)
 		// These are how a server of the older transport answers a POST to its stream's address.
-		if status := l.door.status.Load(); status != http.StatusBadRequest && status != http.StatusNotFound && status != http.StatusMethodNotAllowed {
+		if status := l.http.status.Load(); status != http.StatusBadRequest && status != http.StatusNotFound && status != http.StatusMethodNotAllowed {
 			return failure
 		}
 	}
-	l.door.sse.Store(true)
+	l.http.sse.Store(true)
 	if err = l.connect(ctx, &mcp.SSEClientTransport{Endpoint: l.server.URL, HTTPClient: client}, lastLegacyVersion); err == nil {
 		return nil
 	}

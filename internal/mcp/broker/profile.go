@@ -26,7 +26,7 @@ const (
 	maxDescriptionRunes = 160
 )
 
-// Profile is what a server offers: an agent's role, knowledge and hands.
+// Profile is what a server offers: an agent's role, knowledge and tools.
 type Profile struct {
 	// Title is the server's name for itself, and Description one line on what it is for.
 	Title        string `json:"title,omitempty"`

@@ -101,7 +101,7 @@ func isLocal(address *url.URL) bool {
 // mayBeBroker keeps this tabhand's identity from remote servers that have no use for it.
 func (l *link) mayBeBroker() bool {
 	info := l.session.InitializeResult().ServerInfo
-	return l.door == nil || isLocal(l.door.origin) || info != nil && info.Name == "tabhand"
+	return l.http == nil || isLocal(l.http.origin) || info != nil && info.Name == "tabhand"
 }
 
 // Via returns the tabhands that a _meta names.

@@ -77,13 +77,13 @@ func (r *reader) readListedSkills(ctx context.Context) error {
 		}
 		return page.Skills, page.NextCursor, nil
 	})
-	shelf := shelve(&r.found.Skills)
+	list := newSkillList(&r.found.Skills)
 	for _, entry := range entries {
 		found := Skill{uri: entry.URI}
 		found.Name, _ = entry.Frontmatter["name"].(string)
 		found.Description, _ = entry.Frontmatter["description"].(string)
 		_ = json.Unmarshal(entry.Resources, &found.files) // Without a list there is nothing to check by.
-		shelf.add(found)
+		list.add(found)
 	}
 	return err
 }
@@ -96,23 +96,23 @@ func (r *reader) readSkillResources(ctx context.Context) error {
 		}
 		return page.Resources, page.NextCursor, nil
 	})
-	shelf, listed := shelve(&r.found.Skills), len(r.found.Skills)
+	list, listed := newSkillList(&r.found.Skills), len(r.found.Skills)
 	resources = slices.DeleteFunc(resources, func(resource *mcp.Resource) bool { return !strings.HasPrefix(resource.URI, skillScheme) })
 	isMain := func(uri string) bool {
 		return strings.HasSuffix(uri, manifestSuffix) || !strings.Contains(skillPath(uri), "/") && !strings.HasSuffix(uri, ".json")
 	}
 	for _, resource := range resources {
 		if isMain(resource.URI) {
-			shelf.add(Skill{uri: resource.URI, Description: resource.Description})
+			list.add(Skill{uri: resource.URI, Description: resource.Description})
 		}
 	}
 	for _, resource := range resources {
-		switch owner, owned := shelf.owner(resource.URI); {
+		switch owner, owned := list.owner(resource.URI); {
 		case isMain(resource.URI):
 		case owned && owner >= listed:
 			r.found.Skills[owner].files = append(r.found.Skills[owner].files, skillFile{URI: resource.URI})
 		case !owned && strings.HasPrefix(resource.URI, skillScheme+"/") && !strings.HasSuffix(resource.URI, ".json"):
-			shelf.add(Skill{uri: resource.URI, Description: resource.Description})
+			list.add(Skill{uri: resource.URI, Description: resource.Description})
 		}
 	}
 	for i, opened := listed, 0; i < len(r.found.Skills) && opened < maxDescribed; i++ {
@@ -137,15 +137,15 @@ func skillPath(uri string) string {
 	return strings.Trim(strings.TrimSuffix(strings.TrimSuffix(uri, manifestSuffix), ".md"), "/")
 }
 
-// shelf adds skills to a list, each once, and under a name of its own.
-type shelf struct {
+// skillList adds skills to a list, each once, and under a name of its own.
+type skillList struct {
 	skills       *[]Skill
 	names, paths map[string]bool
 	roots        map[string]int
 }
 
-func shelve(skills *[]Skill) shelf {
-	s, earlier := shelf{skills, map[string]bool{}, map[string]bool{}, map[string]int{}}, *skills
+func newSkillList(skills *[]Skill) skillList {
+	s, earlier := skillList{skills, map[string]bool{}, map[string]bool{}, map[string]int{}}, *skills
 	*skills = nil
 	for _, found := range earlier {
 		s.add(found)
@@ -153,7 +153,7 @@ func shelve(skills *[]Skill) shelf {
 	return s
 }
 
-func (s shelf) add(found Skill) {
+func (s skillList) add(found Skill) {
 	at := skillPath(found.uri)
 	if at == "" || s.paths[at] {
 		return
@@ -169,7 +169,7 @@ func (s shelf) add(found Skill) {
 }
 
 // owner returns the index of the innermost skill that holds a file.
-func (s shelf) owner(uri string) (int, bool) {
+func (s skillList) owner(uri string) (int, bool) {
 	for end := strings.LastIndexByte(uri, '/'); end >= 0; end = strings.LastIndexByte(uri[:end], '/') {
 		if index, ok := s.roots[uri[:end+1]]; ok {
 			return index, true

@@ -96,8 +96,8 @@ func Aliased(offered []Tool, taken ...string) []Tool {
 	var clashing []*Tool
 	for i := range offered {
 		tool := &offered[i]
-		wished := tool.Name
-		alone := tidied[tool.Alias] == 1 && plaintext.IsASCII(wished) || tool.Alias == wished && exact[wished] == 1
+		given := tool.Name
+		alone := tidied[tool.Alias] == 1 && plaintext.IsASCII(given) || tool.Alias == given && exact[given] == 1
 		if alone && !used[tool.Alias] && len(tool.Alias) <= maxAlias {
 			used[tool.Alias] = true
 		} else {

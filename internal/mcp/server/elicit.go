@@ -29,7 +29,7 @@ const (
 
 // Approver is a Backend that can pass on the person's decisions.
 type Approver interface {
-	Wish(ctx context.Context, request protocol.Request) (protocol.Reply, error)
+	Request(ctx context.Context, request protocol.Request) (protocol.Reply, error)
 }
 
 // round is what a call carries from its question to the answer.
@@ -144,7 +144,7 @@ func (x exchange) ask(ctx context.Context, asked round, approval tool.Approval) 
 }
 
 func (x exchange) stillOpen(ctx context.Context, asked round) bool {
-	reply, err := x.approver.Wish(ctx, protocol.Request{Wish: protocol.WishTimeline, TaskID: asked.TaskID, Before: 1})
+	reply, err := x.approver.Request(ctx, protocol.Request{Kind: protocol.RequestTimeline, TaskID: asked.TaskID, Before: 1})
 	return err != nil || slices.ContainsFunc(reply.Tasks, func(task protocol.TaskView) bool { return task.Ask != nil && task.Ask.ID == asked.AskID })
 }
 
@@ -154,7 +154,7 @@ func (x exchange) decide(ctx context.Context, asked round, answer *mcp.ElicitRes
 	if choice == "" {
 		return false
 	}
-	if _, err := x.approver.Wish(ctx, protocol.Request{Wish: protocol.WishDecide, TaskID: asked.TaskID, AskID: asked.AskID, Choice: choice}); err != nil {
+	if _, err := x.approver.Request(ctx, protocol.Request{Kind: protocol.RequestDecide, TaskID: asked.TaskID, AskID: asked.AskID, Choice: choice}); err != nil {
 		// The ask has lapsed, or was decided elsewhere. The task's status says what came of it.
 		x.Log.Info("a decision came too late", zap.Error(err))
 	}

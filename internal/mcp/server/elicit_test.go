@@ -27,8 +27,8 @@ func (b *endlessAsks) Call(_ context.Context, call tool.Call, _ func(string)) to
 	return tool.Result{Text: "Task waiting.", Task: new(b.view())}
 }
 
-func (b *endlessAsks) Wish(_ context.Context, request protocol.Request) (protocol.Reply, error) {
-	if request.Wish == protocol.WishDecide && request.AskID == b.view().Ask.ID {
+func (b *endlessAsks) Request(_ context.Context, request protocol.Request) (protocol.Reply, error) {
+	if request.Kind == protocol.RequestDecide && request.AskID == b.view().Ask.ID {
 		b.decided.Add(1)
 	}
 	return protocol.Reply{Tasks: []protocol.TaskView{b.view()}}, nil

@@ -8,7 +8,7 @@ import (
 
 // AddGrant keeps a lasting approval. Adding one again changes nothing.
 func (s *Store) AddGrant(grant protocol.Grant) error {
-	_, err := s.db.Exec("INSERT OR IGNORE INTO grants VALUES (?,?,?)", grant.Site, grant.Weight, grant.Created)
+	_, err := s.db.Exec("INSERT OR IGNORE INTO grants VALUES (?,?,?)", grant.Site, grant.Risk, grant.Created)
 	return err
 }
 
@@ -16,7 +16,7 @@ func (s *Store) AddGrant(grant protocol.Grant) error {
 func (s *Store) RemoveGrant(grant protocol.Grant) (bool, error) {
 	var removed int64
 	err := s.flushed(func() error {
-		result, err := s.db.Exec("DELETE FROM grants WHERE site = ?1 AND (?2 = '' OR weight = ?2)", grant.Site, grant.Weight)
+		result, err := s.db.Exec("DELETE FROM grants WHERE site = ?1 AND (?2 = '' OR weight = ?2)", grant.Site, grant.Risk)
 		if err == nil {
 			removed, err = result.RowsAffected()
 		}
@@ -26,7 +26,7 @@ func (s *Store) RemoveGrant(grant protocol.Grant) (bool, error) {
 }
 
 // HasGrant reports whether a site, or with a weight that kind of action on it, is allowed for good.
-func (s *Store) HasGrant(site string, weight protocol.Weight) (bool, error) {
+func (s *Store) HasGrant(site string, weight protocol.Risk) (bool, error) {
 	var found bool
 	err := s.db.QueryRow("SELECT EXISTS (SELECT 1 FROM grants WHERE site = ? AND weight = ?)", site, weight).Scan(&found)
 	return found, err
@@ -36,7 +36,7 @@ func (s *Store) HasGrant(site string, weight protocol.Weight) (bool, error) {
 func (s *Store) Grants() ([]protocol.Grant, error) {
 	return collect(s, func(rows *sql.Rows) (protocol.Grant, error) {
 		var grant protocol.Grant
-		err := rows.Scan(&grant.Site, &grant.Weight, &grant.Created)
+		err := rows.Scan(&grant.Site, &grant.Risk, &grant.Created)
 		return grant, err
 	}, "SELECT site, weight, created FROM grants ORDER BY site, weight")
 }

@@ -16,7 +16,7 @@ const (
 	FromModel  Source = "model"
 	FromList   Source = "steps"
 	FromCaller Source = "caller"
-	// FromCall is a client's one call of a tool that needs the person's leave.
+	// FromCall is a client's one call of a tool that needs the person's approval.
 	FromCall Source = "call"
 )
 

@@ -50,5 +50,5 @@ func enclose(plan launch, b bounds) (launch, error) {
 	return plan, nil
 }
 
-// restrictKeeper has nothing to add to the profile.
-func restrictKeeper(string) {}
+// restrictSupervisor has nothing to add to the profile.
+func restrictSupervisor(string) {}

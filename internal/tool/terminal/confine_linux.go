@@ -21,7 +21,7 @@ func bubblewrap() []string {
 
 func probeCommand() []string { return append(bubblewrap(), "--tmpfs", "/tmp", "/bin/sh", "-c", ":") }
 
-// watchForJobs runs a command, and prints $0 if other processes outlast it. The keeper cannot tell,
+// watchForJobs runs a command, and prints $0 if other processes outlast it. The supervisor cannot tell,
 // since they die with the sandbox. Signal 0 only asks whether there are any.
 const watchForJobs = `exec 3>&2 2>/dev/null; (exec "$@" 2>&3 3>&-); code=$?
 kill -s 0 -- -1 && { sleep 0.1; kill -s 0 -- -1; } && printf %s "$0"; exit $code`
@@ -107,9 +107,9 @@ func servicePaths(env []string) []string {
 	return slices.DeleteFunc(paths, func(path string) bool { return !filepath.IsAbs(path) })
 }
 
-// restrictKeeper keeps this thread's children from abstract sockets, which no mount can hide and on
+// restrictSupervisor keeps this thread's children from abstract sockets, which no mount can hide and on
 // which X11 and older D-Bus listen. Landlock can do that from Linux 6.12.
-func restrictKeeper(program string) {
+func restrictSupervisor(program string) {
 	if info, err := os.Stat(program); err != nil || info.Mode()&os.ModeSetuid != 0 {
 		return // Landlock would take away the rights that a setuid bubblewrap needs.
 	}

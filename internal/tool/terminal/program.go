@@ -14,7 +14,7 @@ type Program struct {
 	Stdin, Stdout, Stderr *os.File
 }
 
-// WithoutMarks returns a program's stderr less what its keeper adds for a command's report.
+// WithoutMarks returns a program's stderr less what its supervisor adds for a command's report.
 func WithoutMarks(stderr string) string { return strings.ReplaceAll(stderr, markOutlived, "") }
 
 // Start starts the program. wait must be called once, and returns the exit code when the whole tree

@@ -38,7 +38,7 @@ func spawn(plan launch) (process, error) {
 	return started, nil
 }
 
-// spawnOn starts a keeper, which starts the command.
+// spawnOn starts a supervisor, which starts the command.
 func spawnOn(plan launch, stdin io.Reader, stdout, stderr *os.File) (process, error) {
 	self, err := executable()
 	if err != nil {
@@ -49,26 +49,26 @@ func spawnOn(plan launch, stdin io.Reader, stdout, stderr *os.File) (process, er
 		return process{}, err
 	}
 	defer watched.Close()
-	keeper := &exec.Cmd{
-		Path: self, Args: append([]string{keeperName, strconv.FormatBool(plan.terminal), strconv.FormatBool(plan.confined)}, plan.argv...),
+	supervisor := &exec.Cmd{
+		Path: self, Args: append([]string{supervisorName, strconv.FormatBool(plan.terminal), strconv.FormatBool(plan.confined)}, plan.argv...),
 		Dir: plan.dir, Env: plan.env, Stdin: stdin, Stdout: stdout, Stderr: stderr, ExtraFiles: []*os.File{watched},
 		// In a session of its own, it outlives a signal to tabhand's group long enough to clean up.
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}
-	if err := keeper.Start(); err != nil {
+	if err := supervisor.Start(); err != nil {
 		return process{}, errors.Join(err, lifeline.Close())
 	}
 	return process{
 		kill: func() {
 			lifeline.Close()
-			_ = keeper.Process.Signal(syscall.SIGCONT) // In case a command stopped it.
+			_ = supervisor.Process.Signal(syscall.SIGCONT) // In case a command stopped it.
 		},
 		wait: func() int {
 			defer lifeline.Close()
-			if err := keeper.Wait(); keeper.ProcessState == nil && err != nil {
+			if err := supervisor.Wait(); supervisor.ProcessState == nil && err != nil {
 				return exitNotStarted
 			}
-			return exitCode(keeper.ProcessState.Sys().(syscall.WaitStatus))
+			return exitCode(supervisor.ProcessState.Sys().(syscall.WaitStatus))
 		},
 	}, nil
 }

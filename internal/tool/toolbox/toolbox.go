@@ -1,5 +1,5 @@
 // Package toolbox is the one place that runs the file, terminal and document tools, for a client or
-// for a task's model. Whoever calls it has had the person's leave, if the call needs it.
+// for a task's model. Whoever calls it has had the person's approval, if the call needs it.
 package toolbox
 
 import (

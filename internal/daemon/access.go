@@ -15,7 +15,7 @@ import (
 
 const hubRoute = "/hub"
 
-// refusal says why a request may not pass the door, which stands before every route. Its status is
+// refusal says why a request may not be served, on any route. Its status is
 // zero if it may.
 func refusal(r *http.Request, port int, token string) (status int, reason string) {
 	if peer, err := netip.ParseAddrPort(r.RemoteAddr); err != nil || !peer.Addr().IsLoopback() {

@@ -10,8 +10,8 @@ import (
 	"github.com/tabhand/tabhand/internal/guard/secrets"
 )
 
-// clearance is the guard's check of one step, whichever source it came from.
-type clearance struct {
+// stepCheck is the guard's check of one step, whichever source it came from.
+type stepCheck struct {
 	task   *Task
 	step   protocol.Step
 	intent protocol.Intent
@@ -24,8 +24,8 @@ type clearance struct {
 	showTarget func()
 }
 
-// check returns the text to type in place of the step's, if that names a secret, or why the step may not run.
-func (c clearance) check(ctx context.Context) (secret string, err error) {
+// run returns the text to type in place of the step's, if that names a secret, or why the step may not run.
+func (c stepCheck) run(ctx context.Context) (secret string, err error) {
 	if secret, err = c.secret(); err != nil {
 		return "", err
 	}
@@ -35,7 +35,7 @@ func (c clearance) check(ctx context.Context) (secret string, err error) {
 		}
 	}
 	if err == nil {
-		err = c.weigh(ctx)
+		err = c.approve(ctx)
 	}
 	if err != nil {
 		return "", err
@@ -45,7 +45,7 @@ func (c clearance) check(ctx context.Context) (secret string, err error) {
 
 // address returns the address that the step uses, or "" if it uses none. The Hub asks by itself about
 // wherever a step leads.
-func (c clearance) address() string {
+func (c stepCheck) address() string {
 	switch step := c.step; step.Do {
 	case protocol.Navigate:
 		return step.URL
@@ -65,7 +65,7 @@ func (c clearance) address() string {
 	return either(c.intent.URL == "", "unknown:", c.intent.URL)
 }
 
-func (c clearance) secret() (string, error) {
+func (c stepCheck) secret() (string, error) {
 	text := orZero(c.step.Text)
 	if c.literal || !secrets.Mentions(text) {
 		return "", nil
@@ -76,13 +76,13 @@ func (c clearance) secret() (string, error) {
 	return c.task.manager.vault.Fill(text, c.intent.URL, c.intent.Target != nil && c.intent.Target.Password)
 }
 
-// approval is a weighty step that the person allowed.
+// approval is a sensitive step that the person allowed.
 type approval struct {
 	number int
-	weight protocol.Weight
+	risk   protocol.Risk
 }
 
-func (c clearance) weigh(ctx context.Context) error {
+func (c stepCheck) approve(ctx context.Context) error {
 	t := c.task
 	t.mu.Lock()
 	approvals, last := t.settings.Approvals, t.approved
@@ -90,23 +90,23 @@ func (c clearance) weigh(ctx context.Context) error {
 	if !approvals.CoversActions() {
 		return nil
 	}
-	weight := guard.Weigh(c.step, c.intent.Target, c.intent.Submits)
+	risk := guard.RiskOf(c.step, c.intent.Target, c.intent.Submits)
 	// The page's own "Are you sure?" about the step that was just approved is the same decision.
-	if weight == "" || c.step.Do == protocol.Dialog && last == (approval{c.view.Number - 1, weight}) {
+	if risk == "" || c.step.Do == protocol.Dialog && last == (approval{c.view.Number - 1, risk}) {
 		return nil
 	}
 	site, err := guard.SiteOf(c.intent.URL)
 	if err != nil {
 		return err
 	}
-	if granted, err := t.manager.Store.HasGrant(site, weight); granted || err != nil {
+	if granted, err := t.manager.Store.HasGrant(site, risk); granted || err != nil {
 		return err
 	}
 	if c.showTarget == nil {
 		return errMustAsk
 	}
 	reply, err := t.ask(ctx, protocol.Ask{
-		Kind: protocol.AskAction, Weight: weight, Site: site, URL: clip(t.manager.vault.Redact(c.intent.URL), 2000),
+		Kind: protocol.AskAction, Risk: risk, Site: site, URL: clip(t.manager.vault.Redact(c.intent.URL), 2000),
 		Text: c.view.Text, Step: &c.view.Step, Target: c.view.Target,
 	}, c.showTarget)
 	switch choice := protocol.Choice(reply); {
@@ -115,10 +115,10 @@ func (c clearance) weigh(ctx context.Context) error {
 	case choice == protocol.Deny:
 		return fmt.Errorf("the person did not allow this (%s); do not try to do it another way", c.view.Text)
 	case choice == protocol.AllowAlways && site != "":
-		return t.manager.addGrant(site, weight)
+		return t.manager.addGrant(site, risk)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.approved = approval{c.view.Number, weight}
+	t.approved = approval{c.view.Number, risk}
 	return nil
 }

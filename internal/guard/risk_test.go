@@ -6,8 +6,8 @@ import (
 	"github.com/tabhand/tabhand/bridge/protocol"
 )
 
-func TestWeighClicks(t *testing.T) {
-	for role, labels := range map[string]map[protocol.Weight][]string{
+func TestRiskOfClicks(t *testing.T) {
+	for role, labels := range map[string]map[protocol.Risk][]string{
 		"button": {
 			"pay":     {"Pay $42.00", "Place your order", "Buy now", "Confirm and pay", "Complete purchase", "Apple Pay", "Send money", "Check out", "立即支付", "確認付款", "提交订单", "用支付宝付款"},
 			"delete":  {"Delete", "🗑️ DELETE", "Ｄｅｌｅｔｅ", "De\u200blete", "Yes, delete it", "Delete payment method", "Delete post", "Move to Trash", "Remove from list", "I understand the consequences, delete this repository", "删 除", "永久刪除"},
@@ -28,21 +28,21 @@ func TestWeighClicks(t *testing.T) {
 	} {
 		for want, names := range labels {
 			for _, name := range names {
-				if got := Weigh(protocol.Step{Do: protocol.Click}, &protocol.Subject{Role: role, Name: name}, ""); got != want {
-					t.Errorf("a click on %s %q weighs %q, want %q", role, name, got, want)
+				if got := RiskOf(protocol.Step{Do: protocol.Click}, &protocol.Subject{Role: role, Name: name}, ""); got != want {
+					t.Errorf("a click on %s %q has the risk %q, want %q", role, name, got, want)
 				}
 			}
 		}
 	}
 }
 
-func TestWeighOtherSteps(t *testing.T) {
+func TestRiskOfOtherSteps(t *testing.T) {
 	press := func(key string) protocol.Step { return protocol.Step{Do: protocol.Press, Key: key} }
 	accept := protocol.Step{Do: protocol.Dialog, Accept: new(true)}
 	for _, c := range []struct {
 		step                protocol.Step
 		role, name, submits string
-		want                protocol.Weight
+		want                protocol.Risk
 	}{
 		{protocol.Step{Do: protocol.Type, Submit: true}, "textbox", "Card", "Pay now", "pay"},
 		{protocol.Step{Do: protocol.Type}, "textbox", "Card", "Pay now", ""},
@@ -78,16 +78,16 @@ func TestWeighOtherSteps(t *testing.T) {
 		{accept, "alert", "Could not send", "", ""},
 		{protocol.Step{Do: protocol.Dialog, Accept: new(false)}, "confirm", "Delete it?", "", ""},
 	} {
-		if got := Weigh(c.step, &protocol.Subject{Role: c.role, Name: c.name}, c.submits); got != c.want {
-			t.Errorf("%s %s on %s %q in %q weighs %q, want %q", c.step.Do, c.step.Key, c.role, c.name, c.submits, got, c.want)
+		if got := RiskOf(c.step, &protocol.Subject{Role: c.role, Name: c.name}, c.submits); got != c.want {
+			t.Errorf("%s %s on %s %q in %q has the risk %q, want %q", c.step.Do, c.step.Key, c.role, c.name, c.submits, got, c.want)
 		}
 	}
 	for _, key := range []string{"Enter", " enter ", "RETURN", "En-ter", "re_turn", "\r", "\n", "Shift+Enter", "ctrl + return", "\ufeffEnter", " ", "Space", "space bar", "Shift+Spacebar"} {
-		if Weigh(press(key), &protocol.Subject{Role: "button", Name: "Delete"}, "") != "delete" {
+		if RiskOf(press(key), &protocol.Subject{Role: "button", Name: "Delete"}, "") != "delete" {
 			t.Errorf("the key %q presses a button unasked", key)
 		}
 	}
-	if Weigh(press("Enter"), nil, "") != "" {
-		t.Error("Enter with nothing focused is weighty")
+	if RiskOf(press("Enter"), nil, "") != "" {
+		t.Error("Enter with nothing focused is sensitive")
 	}
 }

@@ -12,15 +12,15 @@ import (
 	"github.com/tabhand/tabhand/internal/tool"
 )
 
-// hands give a task's model the tools of some servers, and of no others.
-type hands struct {
+// serverTools give a task's model the tools of some servers, and of no others.
+type serverTools struct {
 	task *Task
 	// only, if set, names the one server.
 	only string
 }
 
 // catalog returns the servers as config.json has them now, so that an edit counts for a task that is running.
-func (h hands) catalog() (catalog.Catalog, error) {
+func (h serverTools) catalog() (catalog.Catalog, error) {
 	home := h.task.manager.Home
 	servers, err := config.ReadServers(home)
 	offer := catalog.New(home, h.task.currentSettings(), servers)
@@ -31,7 +31,7 @@ func (h hands) catalog() (catalog.Catalog, error) {
 }
 
 // bind offers tools under their aliases.
-func (h hands) bind(listed []broker.Tool) (offered []agent.Tool) {
+func (h serverTools) bind(listed []broker.Tool) (offered []agent.Tool) {
 	for _, one := range listed {
 		offered = append(offered, agent.Tool{
 			Tool:  model.Tool{Name: one.Alias, Description: one.Description, Schema: one.Input},
@@ -42,7 +42,7 @@ func (h hands) bind(listed []broker.Tool) (offered []agent.Tool) {
 	return offered
 }
 
-func (h hands) call(ctx context.Context, offered broker.Tool, args json.RawMessage) tool.Result {
+func (h serverTools) call(ctx context.Context, offered broker.Tool, args json.RawMessage) tool.Result {
 	t := h.task
 	var object map[string]json.RawMessage
 	if len(args) > 0 && json.Unmarshal(args, &object) != nil {

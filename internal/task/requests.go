@@ -17,14 +17,14 @@ import (
 // hubClient is the client's name, and its id, for a task that the person starts in the Hub.
 const hubClient = "Hub"
 
-// Wish does what the person asks for, in a Hub or, if hub is nil, at a terminal. No tool call leads here.
-func (m *Manager) Wish(hub *bridge.Hub, request protocol.Request) protocol.Reply {
+// Request does what the person asks for, in a Hub or, if hub is nil, at a terminal. No tool call leads here.
+func (m *Manager) Request(hub *bridge.Hub, request protocol.Request) protocol.Reply {
 	var reply protocol.Reply
 	var err error
 	switch {
-	case isControl(request.Wish):
+	case isControl(request.Kind):
 		err = m.control(request)
-	case request.Wish == protocol.WishStart:
+	case request.Kind == protocol.RequestStart:
 		reply.Tasks, err = m.startFromHub(hub, request)
 	default:
 		reply, err = m.consult(request)
@@ -36,10 +36,10 @@ func (m *Manager) Wish(hub *bridge.Hub, request protocol.Request) protocol.Reply
 	return reply
 }
 
-// isControl is true of the wishes that steer one task. They never wait, and must be heard in order.
-func isControl(wish protocol.Wish) bool {
-	switch wish {
-	case protocol.WishStop, protocol.WishPause, protocol.WishTakeOver, protocol.WishResume, protocol.WishSay, protocol.WishDecide:
+// isControl is true of the requests that steer one task. They never wait, and must be heard in order.
+func isControl(kind protocol.RequestKind) bool {
+	switch kind {
+	case protocol.RequestStop, protocol.RequestPause, protocol.RequestTakeOver, protocol.RequestResume, protocol.RequestSay, protocol.RequestDecide:
 		return true
 	}
 	return false
@@ -50,32 +50,32 @@ func (m *Manager) control(request protocol.Request) error {
 	if err != nil {
 		return err
 	}
-	switch wish := request.Wish; {
+	switch kind := request.Kind; {
 	case t == nil && request.AskID != "":
 		return errAskGone
-	case wish == protocol.WishResume:
+	case kind == protocol.RequestResume:
 		if t != nil {
 			t.unpause()
 		}
 		m.storePause(record.ID, "")
 		return m.continueForPerson(record, "")
-	case wish == protocol.WishSay && request.AskID != "":
+	case kind == protocol.RequestSay && request.AskID != "":
 		if !t.answer(request.AskID, request.Text) {
 			return errAskGone
 		}
-	case wish == protocol.WishSay:
+	case kind == protocol.RequestSay:
 		if record.Source != store.FromModel && record.Source != store.FromCaller {
 			return errors.New("this task has no model to read a message; pause or stop it instead")
 		}
 		return m.continueForPerson(record, request.Text)
 	case t == nil: // It has ended already, which does as well.
-	case wish == protocol.WishDecide:
+	case kind == protocol.RequestDecide:
 		return t.decide(request.AskID, request.Choice)
-	case wish == protocol.WishStop:
+	case kind == protocol.RequestStop:
 		m.storePause(t.id, "")
 		t.cancel(errEnded) // At once, ahead of the Hub's next message.
 		m.spawn(t, func() { t.end(protocol.Stopped, "The person stopped it.") })
-	case wish == protocol.WishPause, record.Server != "": // An agent has no tab to take over.
+	case kind == protocol.RequestPause, record.Server != "": // An agent has no tab to take over.
 		t.pause(protocol.HoldPaused)
 	default:
 		t.pause(protocol.HoldTakenOver)

@@ -1,6 +1,6 @@
-import type { FromHub, Purpose, Ruling } from '../../../bridge/protocol/wire';
+import type { FromHub, Purpose, Permission } from '../../../bridge/protocol/wire';
 
-export type Answer = Pick<Ruling, 'allow' | 'reason'>;
+export type Answer = Pick<Permission, 'allow' | 'reason'>;
 
 interface Question {
   taskId: string;
@@ -8,14 +8,14 @@ interface Question {
   resolve(answer: Answer): void;
 }
 
-/** The reason of a refusal that is no ruling, but comes of a lost daemon. */
-export const NO_RULING = 'the connection to tabhand was lost, so it could not be asked whether the site is allowed';
+/** The reason of a refusal that is no permission, but comes of a lost daemon. */
+export const NO_ANSWER = 'the connection to tabhand was lost, so it could not be asked whether the site is allowed';
 
-const UNREACHABLE: Answer = { allow: false, reason: NO_RULING };
+const UNREACHABLE: Answer = { allow: false, reason: NO_ANSWER };
 const WITHDRAWN: Answer = { allow: false, reason: 'the task was stopped' };
 
 /** Asks the daemon about addresses. Whatever it cannot answer is refused. */
-export class Passages {
+export class Permissions {
   private readonly open = new Map<number, Question>();
   private lastId = 0;
   private online = false;
@@ -27,13 +27,13 @@ export class Passages {
     if (!this.online) return Promise.resolve(UNREACHABLE);
     const { promise, resolve } = Promise.withResolvers<Answer>();
     this.open.set(++this.lastId, { taskId, onPending, resolve });
-    this.send({ type: 'passage', task_id: taskId, id: this.lastId, url, purpose });
+    this.send({ type: 'ask_permission', task_id: taskId, id: this.lastId, url, purpose });
     return promise;
   }
 
-  hear(ruling: Ruling): void {
-    if (ruling.pending) this.open.get(ruling.id)?.onPending();
-    else this.answer(ruling.id, ruling);
+  hear(permission: Permission): void {
+    if (permission.pending) this.open.get(permission.id)?.onPending();
+    else this.answer(permission.id, permission);
   }
 
   connected(): void {

@@ -1,9 +1,9 @@
-import type { Reply, Wish, WireRequest } from '../../bridge/protocol/wire';
-import { Unreachable, type Wishing } from '../../webui/hub/host';
+import type { Reply, RequestKind, WireRequest } from '../../bridge/protocol/wire';
+import { Unreachable, type NewRequest } from '../../webui/hub/host';
 import type { Connection } from './connection';
 
-/** These only hold a task back, so hearing one twice, or late, does no harm. No other wish is ever resent. */
-const repeatable: readonly Wish[] = ['stop', 'pause', 'take_over'];
+/** These only hold a task back, so hearing one twice, or late, does no harm. No other request is ever resent. */
+const repeatable: readonly RequestKind[] = ['stop', 'pause', 'take_over'];
 
 interface Awaited {
   request: WireRequest;
@@ -11,24 +11,24 @@ interface Awaited {
   reject(fault: Error): void;
 }
 
-/** Carries the person's wishes to the daemon, and pairs each with its reply. */
-export class Wishes {
+/** Carries the person's requests to the daemon, and pairs each with its reply. */
+export class Requests {
   private readonly awaited = new Map<number, Awaited>();
   private lastId = 0;
 
   constructor(private readonly connection: Connection) {}
 
-  send(wishing: Wishing): Promise<Reply> {
-    if (this.connection.state !== 'connected' && !repeatable.includes(wishing.wish)) return Promise.reject(new Unreachable(false));
-    const request = { ...wishing, id: ++this.lastId };
+  send(asked: NewRequest): Promise<Reply> {
+    if (this.connection.state !== 'connected' && !repeatable.includes(asked.kind)) return Promise.reject(new Unreachable(false));
+    const request = { ...asked, id: ++this.lastId };
     return new Promise((resolve, reject) => {
       this.awaited.set(request.id, { request, resolve, reject });
       this.connection.send({ type: 'request', ...request });
     });
   }
 
-  isAwaited(wish: Wish, taskId: string): boolean {
-    return [...this.awaited.values()].some(({ request }) => request.wish === wish && request.task_id === taskId);
+  isAwaited(kind: RequestKind, taskId: string): boolean {
+    return [...this.awaited.values()].some(({ request }) => request.kind === kind && request.task_id === taskId);
   }
 
   hear(reply: Reply): void {
@@ -44,7 +44,7 @@ export class Wishes {
 
   disconnected(): void {
     for (const [id, awaited] of this.awaited) {
-      if (repeatable.includes(awaited.request.wish)) continue;
+      if (repeatable.includes(awaited.request.kind)) continue;
       this.awaited.delete(id);
       awaited.reject(new Unreachable(true));
     }

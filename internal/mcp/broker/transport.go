@@ -22,9 +22,9 @@ const (
 	maxProgressBytes = 64 << 10
 )
 
-// door is what every HTTP request to one server goes through. It adds the entry's headers, lets
+// authTransport is what every HTTP request to one server goes through. It adds the entry's headers, lets
 // nothing out to another host, and notes how far a call got.
-type door struct {
+type authTransport struct {
 	origin    *url.URL
 	headers   map[string]string
 	transport *http.Transport
@@ -34,15 +34,15 @@ type door struct {
 	status atomic.Int32
 }
 
-func newDoor(server config.Server, overhear func(jsonrpc.Message)) (*door, error) {
+func newAuthTransport(server config.Server, overhear func(jsonrpc.Message)) (*authTransport, error) {
 	origin, err := url.Parse(server.URL)
 	if err != nil {
 		return nil, &Error{Server: server.Name, What: `has a "url" that cannot be read`, Next: "Correct it in config.json"}
 	}
-	return &door{origin: origin, headers: server.Headers, overhear: overhear, transport: http.DefaultTransport.(*http.Transport).Clone()}, nil
+	return &authTransport{origin: origin, headers: server.Headers, overhear: overhear, transport: http.DefaultTransport.(*http.Transport).Clone()}, nil
 }
 
-func (d *door) allows(to *url.URL) bool {
+func (d *authTransport) allows(to *url.URL) bool {
 	upgrade := to.Scheme == "https" && to.Port() == "" && d.origin.Port() == ""
 	return strings.EqualFold(to.Hostname(), d.origin.Hostname()) && (upgrade || to.Scheme == d.origin.Scheme && portOf(to) == portOf(d.origin))
 }
@@ -57,7 +57,7 @@ func portOf(address *url.URL) string {
 	return "80"
 }
 
-func (d *door) RoundTrip(request *http.Request) (*http.Response, error) {
+func (d *authTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if !d.allows(request.URL) {
 		if request.Body != nil {
 			request.Body.Close()

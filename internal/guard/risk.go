@@ -10,39 +10,39 @@ import (
 	"github.com/tabhand/tabhand/bridge/protocol"
 )
 
-// Weigh says which kind of weighty action a step is, or "" if it seems none. It goes by labels, and
+// RiskOf says which kind of sensitive action a step is, or "" if it seems none. It goes by labels, and
 // so is a heuristic. submits is the label of the button that Enter in the target would press, or
 // that lies around it.
-func Weigh(step protocol.Step, target *protocol.Subject, submits string) protocol.Weight {
+func RiskOf(step protocol.Step, target *protocol.Subject, submits string) protocol.Risk {
 	subject := *cmp.Or(target, &protocol.Subject{})
 	switch step.Do {
 	case protocol.Click:
 		if step.Button != "right" {
-			return weighPush(subject, submits)
+			return riskOfPush(subject, submits)
 		}
 	case protocol.Drag, protocol.Upload, protocol.Check:
 		// Each of these may click its target. A drag does if it ends where it began.
-		return weighPush(subject, submits)
+		return riskOfPush(subject, submits)
 	case protocol.Select:
-		return cmp.Or(weighPush(subject, submits), weighEntry(subject, *cmp.Or(step.Value, new(""))))
+		return cmp.Or(riskOfPush(subject, submits), riskOfEntry(subject, *cmp.Or(step.Value, new(""))))
 	case protocol.Press:
 		switch key, held := readChord(step.Key); key {
 		case "enter":
-			return weighEnter(subject, submits, held)
+			return riskOfEnter(subject, submits, held)
 		case "space":
-			return weighPush(subject, submits)
+			return riskOfPush(subject, submits)
 		}
 	case protocol.Type:
 		// A line break submits a one-line field, for which alone the Hub then names the form's button.
 		if step.Submit || submits != "" && step.Text != nil && strings.ContainsAny(*step.Text, "\r\n") {
-			return weighEnter(subject, submits, "")
+			return riskOfEnter(subject, submits, "")
 		}
 		// A target that is not a field is clicked, to see whether one appears.
-		return weighPush(subject, submits)
+		return riskOfPush(subject, submits)
 	case protocol.Dialog:
 		// An alert offers no choice, and leaving a page is not what its warning speaks of.
 		if step.Accept != nil && *step.Accept && subject.Role != "alert" && subject.Role != "beforeunload" {
-			return weighLabel(subject.Name, inQuestion)
+			return riskOfLabel(subject.Name, inQuestion)
 		}
 	}
 	return ""
@@ -59,36 +59,36 @@ func isField(role string) bool {
 	return takesText(role) || slices.Contains([]string{"checkbox", "radio", "switch", "slider", "listbox", "tab"}, role)
 }
 
-func weighPush(target protocol.Subject, around string) protocol.Weight {
+func riskOfPush(target protocol.Subject, around string) protocol.Risk {
 	switch {
 	case isField(target.Role):
 		return ""
 	case isButton(target.Role) || target.Role == "clickable" && utf8.RuneCountInString(target.Name) <= linkRunes:
-		return weighLabel(cmp.Or(target.Name, around), onButton)
+		return riskOfLabel(cmp.Or(target.Name, around), onButton)
 	case target.Role == "link":
-		return weighLabel(cmp.Or(target.Name, around), onLink)
+		return riskOfLabel(cmp.Or(target.Name, around), onLink)
 	}
-	return cmp.Or(weighLabel(around, onButton), weighLabel(target.Name, onLink))
+	return cmp.Or(riskOfLabel(around, onButton), riskOfLabel(target.Name, onLink))
 }
 
-// weighEntry weighs what is chosen from a list. A menu's entries are commands, and a field's seldom are.
-func weighEntry(list protocol.Subject, entry string) protocol.Weight {
+// riskOfEntry has the risk what is chosen from a list. A menu's entries are commands, and a field's seldom are.
+func riskOfEntry(list protocol.Subject, entry string) protocol.Risk {
 	if isField(list.Role) {
-		return weighLabel(entry, onLink)
+		return riskOfLabel(entry, onLink)
 	}
-	return weighLabel(entry, onButton)
+	return riskOfLabel(entry, onButton)
 }
 
-func weighEnter(target protocol.Subject, submits, held string) protocol.Weight {
+func riskOfEnter(target protocol.Subject, submits, held string) protocol.Risk {
 	if !isField(target.Role) {
-		return weighPush(target, submits)
+		return riskOfPush(target, submits)
 	}
 	if submits != "" || !takesText(target.Role) {
-		return weighLabel(submits, onButton)
+		return riskOfLabel(submits, onButton)
 	}
 	// Chats and mail programs send on a key, and have no form.
 	if held != "shift" && (held != "" || messageBox.MatchString(plain(target.Name))) {
-		return protocol.WeightSend
+		return protocol.RiskSend
 	}
 	return ""
 }

@@ -28,7 +28,7 @@ func launcherMust[T any](value T, err error) func(*testing.T) T {
 	}
 }
 
-func TestLauncherDoor(t *testing.T) {
+func TestLauncherAccess(t *testing.T) {
 	t.Parallel()
 	world := harness.NewWorld(t, "TABHAND_BROWSER=user")
 	world.Serve(t)

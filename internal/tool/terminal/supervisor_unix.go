@@ -12,11 +12,11 @@ import (
 	"time"
 )
 
-// A keeper is this program, started again under another name to stand between tabhand and one
+// A supervisor is this program, started again under another name to stand between tabhand and one
 // command. It kills all that the command started when the command ends or its lifeline closes, which
 // the kernel sees to even if tabhand is killed.
 const (
-	keeperName     = "tabhand-keeper"
+	supervisorName = "tabhand-supervisor"
 	lifelineFD     = 3
 	exitNotStarted = 127
 	exitBySignal   = 128
@@ -28,10 +28,10 @@ const (
 	sweepTime = 20 * time.Second
 )
 
-// In init, a keeper works in whatever binary holds this package, and skips the rest of start-up.
+// In init, a supervisor works in whatever binary holds this package, and skips the rest of start-up.
 // It also stays on the main thread, which Landlock and bubblewrap's death signal go by.
 func init() {
-	if len(os.Args) > 3 && os.Args[0] == keeperName {
+	if len(os.Args) > 3 && os.Args[0] == supervisorName {
 		// os.Exit would run hooks, one of which waits a second under the race detector.
 		syscall.Exit(keep(os.Args[1] == "true", os.Args[2] == "true", os.Args[3:]))
 	}
@@ -47,7 +47,7 @@ func keep(terminal, confined bool, argv []string) int {
 		quit <- syscall.SIGHUP
 	}()
 	if confined {
-		restrictKeeper(argv[0])
+		restrictSupervisor(argv[0])
 	}
 	env, err := adoptOrphans()
 	var first int

@@ -27,7 +27,7 @@ export interface Stored {
 }
 
 /** Lets a reloaded Hub or a resumed task find its tabs, and closes those that nobody wants any more. */
-export class Shelf {
+export class TabStore {
   /** Tabs that the person has had in front, or touched. */
   private readonly seen = new Set<number>();
   /** Popups, which bring themselves to the front. */

@@ -1,0 +1,99 @@
+package protocol
+
+// RequestKind is what the person asks for, with one of the Hub's controls or at a terminal.
+type RequestKind string
+
+// The kinds of request. Each comment names the fields of Request that it uses, and of Reply that it fills.
+const (
+	RequestStop     RequestKind = "stop"      // TaskID
+	RequestPause    RequestKind = "pause"     // TaskID
+	RequestTakeOver RequestKind = "take_over" // TaskID; also sent when the person touches the task's tab
+	RequestResume   RequestKind = "resume"    // TaskID; ends a pause or a take-over, or continues an ended task
+	RequestSay      RequestKind = "say"       // TaskID, Text; with AskID it answers that question
+	RequestDecide   RequestKind = "decide"    // TaskID, AskID, Choice
+	RequestStart    RequestKind = "start"     // Text, Tab → Tasks
+
+	RequestHistory   RequestKind = "history"    // Text to search for, Before → Tasks, newest first, More
+	RequestTimeline  RequestKind = "timeline"   // TaskID, Before (a step's number) → Tasks, Steps, More, Files
+	RequestPicture   RequestKind = "picture"    // TaskID with AskID, with Number, or alone for the last sight → Image
+	RequestDelete    RequestKind = "delete"     // TaskID of an ended task
+	RequestDeleteAll RequestKind = "delete_all" // Every ended task
+
+	RequestGrants       RequestKind = "grants"        // → Grants
+	RequestGrant        RequestKind = "grant"         // Grant → Grants
+	RequestRevoke       RequestKind = "revoke"        // Grant → Grants
+	RequestSecrets      RequestKind = "secrets"       // → Secrets
+	RequestSetSecret    RequestKind = "set_secret"    // Secret, Text as its value → Secrets
+	RequestDeleteSecret RequestKind = "delete_secret" // Secret's name → Secrets
+	RequestSetup        RequestKind = "setup"         // → Setup
+)
+
+// Choice is the person's answer to an approval.
+type Choice string
+
+// The choices. For a site, once means for this task.
+const (
+	AllowOnce   Choice = "once"
+	AllowAlways Choice = "always"
+	Deny        Choice = "deny"
+)
+
+// Request carries what the person asks for to the daemon, which answers with a Reply of the same ID.
+type Request struct {
+	ID     int         `json:"id"`
+	Kind   RequestKind `json:"kind"`
+	TaskID string      `json:"task_id,omitempty"`
+	AskID  string      `json:"ask_id,omitempty"`
+	Text   string      `json:"text,omitempty"`
+	Choice Choice      `json:"choice,omitempty"`
+	// Tab is the Hub's one-time token for a tab that the person hands over.
+	Tab string `json:"tab,omitempty"`
+	// Before pages back: the Created of the oldest task so far, or the Number of the earliest step.
+	Before int64   `json:"before,omitempty"`
+	Number int     `json:"number,omitempty"`
+	Grant  *Grant  `json:"grant,omitempty"`
+	Secret *Secret `json:"secret,omitempty"`
+}
+
+// Reply answers a Request.
+type Reply struct {
+	ID      int        `json:"id"`
+	Error   string     `json:"error,omitempty"`
+	Tasks   []TaskView `json:"tasks,omitempty"`
+	Steps   []StepView `json:"steps,omitempty"`
+	More    bool       `json:"more,omitempty"`
+	Files   *Files     `json:"files,omitempty"`
+	Image   *Image     `json:"image,omitempty"`
+	Grants  []Grant    `json:"grants,omitempty"`
+	Secrets []Secret   `json:"secrets,omitempty"`
+	Setup   *Setup     `json:"setup,omitempty"`
+}
+
+// Grant is a lasting approval: of a site or, with Risk, of one kind of sensitive action on it.
+type Grant struct {
+	Site string `json:"site"`
+	Risk Risk   `json:"weight,omitempty"`
+	// Created is a Unix time in milliseconds.
+	Created int64 `json:"created,omitempty"`
+}
+
+// Secret describes a stored secret, without its value.
+type Secret struct {
+	Name string `json:"name"`
+	Site string `json:"site"`
+	// AnyField lets it be typed into other fields than a password's.
+	AnyField bool `json:"any_field,omitempty"`
+	// InFile means that there was no keyring, so the value is in an owner-only file.
+	InFile bool `json:"in_file,omitempty"`
+}
+
+// Setup is what a task that is started in the Hub would get.
+type Setup struct {
+	// Model is the name of the model in config.json; empty if there is none.
+	Model      string `json:"model,omitempty"`
+	Approvals  string `json:"approvals"`
+	ConfigFile string `json:"config_file"`
+}
+
+func (Reply) toHub() string     { return "reply" }
+func (Request) fromHub() string { return "request" }
