@@ -21,7 +21,7 @@ type AskPermission struct {
 	Purpose Purpose `json:"purpose"`
 }
 
-// Permission answers a AskPermission.
+// Permission answers an AskPermission.
 type Permission struct {
 	TaskID string `json:"task_id"`
 	ID     int    `json:"id"`

@@ -8,7 +8,7 @@ export interface AskPermission {
   purpose: Purpose;
 }
 
-/** Permission answers a AskPermission. */
+/** Permission answers an AskPermission. */
 export interface Permission {
   task_id: string;
   id: number;

@@ -11,7 +11,7 @@ import (
 	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
-// CallServer answers a client's call of a server's tool. One that needs the person's leave becomes a task of one call.
+// CallServer answers a client's call of a server's tool. One that needs the person's approval becomes a task of one call.
 func (m *Manager) CallServer(ctx context.Context, request tool.Request, server config.Server, offered broker.Tool, args json.RawMessage, progress func(line string)) tool.Result {
 	step := m.serverStep(server, offered, args, request.Settings.Approvals, func(now broker.Progress) {
 		progress(tool.Measure{Done: now.Done, Total: now.Total, Message: m.vault.Redact(now.Message)}.Line())
