@@ -22,11 +22,8 @@ func Browser() []Tool {
 			Name: "browser_act",
 			Description: "Run steps in order, stop at the first failure, and return what changed. Batch all that you can. " +
 				`A target is a ref (e12), css=#id, role and name (button "Publish"), or a visible name or label, resolved when its step runs. ` +
-				"Steps: navigate{url}, back, forward, reload, click/hover{target or x,y; button, count}, " +
-				"type{target, text; append, submit, format}, select{target, value}, check{target, checked}, press{key}, " +
-				"scroll{direction; target}, drag{target, to}, upload{target, files}, dialog{accept; text}, " +
-				"wait{text, target, gone or seconds}, tab{open: URL, switch or close: id}. {{secret:NAME}} in text types a stored secret.",
-			Input: object(fields{"steps": list("", step())}, "steps"),
+				"Steps: " + StepUsage() + ". {{secret:NAME}} in text types a stored secret.",
+			Input: object(fields{"steps": list("", StepSchema())}, "steps"),
 		},
 		{
 			Name:        "browser_click",
@@ -60,33 +57,4 @@ func Browser() []Tool {
 		tool.Input.Properties["task_id"] = text("")
 	}
 	return all
-}
-
-func step() Schema {
-	return object(fields{
-		"do": choice("navigate", "back", "forward", "reload", "click", "hover", "type", "select", "check",
-			"press", "scroll", "drag", "upload", "dialog", "wait", "tab"),
-		"url":       text(""),
-		"target":    text(""),
-		"x":         number(""),
-		"y":         number(""),
-		"button":    choice("left", "right", "middle"),
-		"count":     integer(""),
-		"text":      text(""),
-		"append":    flag(""),
-		"submit":    flag("Then press Enter"),
-		"format":    text(`"markdown" pastes rich text`),
-		"value":     text(""),
-		"checked":   flag(""),
-		"key":       text("Enter, Control+A"),
-		"direction": text("up, down, left or right"),
-		"to":        text(""),
-		"files":     list("In the workspace", text("")),
-		"accept":    flag(""),
-		"gone":      text("Text or target"),
-		"seconds":   number(""),
-		"open":      text(""),
-		"switch":    text(""),
-		"close":     text(""),
-	}, "do")
 }
