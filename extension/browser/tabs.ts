@@ -9,7 +9,7 @@ import type { Boundary } from './guard/boundary';
 import { Refs } from './refs';
 import type { Viewer } from './screencast';
 import type { TabStore } from './tabstore';
-import { Aftermath } from './steps/expect';
+import { Aftermath } from './steps/aftermath';
 import { noting } from './strays';
 import { Tab } from './tab';
 import { followPresses } from './touch';

@@ -1,4 +1,5 @@
 import type { Matches } from '../page/act/find';
+import type { Inspected } from '../page/act/inspect';
 import { Failure, interruptedBy, tolerate } from './failure';
 import type { Frame } from './frames';
 import { closedHost, demand } from './guard/reading';
@@ -8,6 +9,9 @@ import type { Tab } from './tab';
 const REF = /^(?:\[|@|ref=)?(e\d+)(?:\].*)?$/s;
 /** A child frame that takes longer is left out of a search. */
 const CHILD_DEADLINE_MS = 2000;
+
+/** A step's target, resolved and checked. */
+export type Found = Handle & Inspected;
 
 /** A target that is not on the page, as opposed to one that is ambiguous or malformed. */
 export class Missing extends Failure {}

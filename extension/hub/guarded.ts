@@ -1,7 +1,7 @@
 import type { Action, Step, Verb } from '../../bridge/protocol/wire';
 import { Failure } from '../browser/failure';
-import { type Ending, perform } from '../browser/steps';
-import { type Cut, INTERRUPTED_UNSENT } from '../browser/steps/cut';
+import { perform } from '../browser/steps';
+import { type Cut, INTERRUPTED_UNSENT, type Ending } from '../browser/steps/cut';
 import type { Permit } from '../browser/steps/run';
 import type { Tabs } from '../browser/tabs';
 

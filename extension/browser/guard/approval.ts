@@ -1,8 +1,8 @@
 import type { WireImage } from '../../../bridge/protocol/wire';
 import { Failure, tolerate } from '../failure';
 import { portrait } from '../screenshot';
-import type { Found } from '../steps/run';
 import type { Tab } from '../tab';
+import type { Found } from '../target';
 
 /** The person's say on one step: what they are shown, and whether it is still so when they have answered. */
 export class Approval {

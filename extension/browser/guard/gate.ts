@@ -1,11 +1,25 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Session } from '../cdp';
-import type { Tab } from '../tab';
+import type { Activity } from '../activity';
+import type { Cdp, Session } from '../cdp';
+import type { Waits } from '../waits';
+import type { Boundary } from './boundary';
+import type { NetGate } from './popups';
 
 const DOCUMENTS: Protocol.Fetch.EnableRequest = { patterns: [{ resourceType: 'Document' }] };
 
+/** The parts of a Tab that its Gate works with. */
+interface GatedTab {
+  readonly chromeId: number;
+  readonly cdp: Cdp;
+  readonly boundary: Boundary;
+  readonly activity: Activity;
+  readonly waits: Waits;
+  readonly cancelledByPerson: boolean;
+  control(): Promise<void>;
+}
+
 /** Holds each of a tab's document requests until the daemon allows it. What escapes the debugger is left to the PopupNet. */
-export class Gate {
+export class Gate implements NetGate {
   /** A popup whose first page has neither come nor failed. */
   arriving = false;
   /** A popup that was closed because its address was refused. */
@@ -20,7 +34,7 @@ export class Gate {
   /** The requests that were asked about, whose redirects are asked about too. */
   private lastAsked: string | undefined;
 
-  constructor(readonly tab: Tab) {
+  constructor(readonly tab: GatedTab) {
     tab.cdp.on('Fetch.requestPaused', (event, session) => void this.paused(event, session));
     tab.boundary.net.add(this);
   }

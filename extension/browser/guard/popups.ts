@@ -1,12 +1,25 @@
 import { readPairing } from '../../pairing';
-import type { Boundary } from './boundary';
-import type { Gate } from './gate';
 
 type Condition = chrome.declarativeNetRequest.RuleCondition;
 
 /** Rule ids are shared by all of a browser's Hubs, so each takes those above its port times this. */
 const RULES_PER_HUB = 10_000;
 const BLOCKED = 'net::ERR_BLOCKED_BY_CLIENT';
+
+/** What the net knows of a task's Boundary. */
+interface NetBoundary {
+  readonly free: boolean;
+}
+
+/** What the net asks of a tab's Gate, and tells it. */
+export interface NetGate {
+  readonly tab: { readonly chromeId: number; readonly boundary: NetBoundary };
+  readonly watched: boolean;
+  navigationBegan(): void;
+  navigationEnded(): void;
+  committed(url: string): Promise<void>;
+  caught(url: string): Promise<void>;
+}
 
 /** The hosts whose pages may open tabs for a task. */
 interface Reach {
@@ -40,8 +53,8 @@ async function sendOn(tabId: number): Promise<void> {
  * same host opens is caught too, and is sent on at once.
  */
 export class PopupNet {
-  private readonly gates = new Set<Gate>();
-  private readonly reaches = new Map<Boundary, Reach>();
+  private readonly gates = new Set<NetGate>();
+  private readonly reaches = new Map<NetBoundary, Reach>();
   /** The tabs that are known not to be new popups. */
   private readonly settled = new Set<number>();
   private port = 0;
@@ -61,12 +74,12 @@ export class PopupNet {
     addEventListener('pagehide', () => void chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: this.ruleIds }));
   }
 
-  add(gate: Gate): void {
+  add(gate: NetGate): void {
     this.gates.add(gate);
   }
 
   /** Catches the tabs that pages of this address's host open. `home` says that a step may act there. */
-  cover(boundary: Boundary, url: string, home = false): Promise<void> {
+  cover(boundary: NetBoundary, url: string, home = false): Promise<void> {
     const { protocol, hostname, port } = URL.parse(url) ?? {};
     if (!hostname || !protocol?.startsWith('http')) return this.work;
     const reach = this.reaches.get(boundary) ?? { openers: new Set() };
@@ -76,7 +89,7 @@ export class PopupNet {
     return this.update();
   }
 
-  release(boundary: Boundary): Promise<void> {
+  release(boundary: NetBoundary): Promise<void> {
     this.reaches.delete(boundary);
     for (const gate of this.gates) if (gate.tab.boundary === boundary && this.gates.delete(gate)) this.settled.add(gate.tab.chromeId);
     return this.update();
@@ -99,7 +112,7 @@ export class PopupNet {
     await this.install();
   }
 
-  private gateOf(tabId: number): Gate | undefined {
+  private gateOf(tabId: number): NetGate | undefined {
     return [...this.gates].find(({ tab }) => tab.chromeId === tabId);
   }
 

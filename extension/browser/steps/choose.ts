@@ -1,6 +1,7 @@
 import { Failure, tolerate } from '../failure';
+import type { Found } from '../target';
 import { afterOpening, aimAt, clickOn } from './pointer';
-import type { Found, StepRun } from './run';
+import type { StepRun } from './run';
 
 const OPTION_WAIT_MS = 1500;
 

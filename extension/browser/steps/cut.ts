@@ -1,9 +1,10 @@
-import type { Verb } from '../../../bridge/protocol/wire';
+import type { Outcome, Verb } from '../../../bridge/protocol/wire';
 import { interruptedBy } from '../failure';
 import { Withheld } from '../input';
 import type { Tabs } from '../tabs';
-import type { Ending } from '.';
 import type { StepRun } from './run';
+
+export type Ending = Pick<Outcome, 'ok' | 'unknown' | 'paused' | 'sent' | 'barred' | 'trace' | 'note'>;
 
 /** These can change the page by script after they have made their claim. */
 const SCRIPTED: Verb[] = ['type', 'select', 'upload'];

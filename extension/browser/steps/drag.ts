@@ -2,8 +2,9 @@ import type { Protocol } from 'devtools-protocol';
 import type { Point } from '../../page/act/geometry';
 import { Failure } from '../failure';
 import type { Tab } from '../tab';
+import type { Found } from '../target';
 import { aimAt, aimGuarded, toTop } from './pointer';
-import type { Found, StepRun } from './run';
+import type { StepRun } from './run';
 
 /** Libraries start a drag only once the pointer has moved some pixels. */
 const START_DISTANCES_PX = [4, 12, 20];

@@ -1,10 +1,11 @@
 /** Holds the page to the outcome that a skill recorded. */
-import type { Expectation, Sign } from '../../../bridge/protocol/wire';
+import type { Expectation } from '../../../bridge/protocol/wire';
 import { fold } from '../../page/see/text';
 import { FIRST_ERROR_STATUS } from '../activity';
 import { Failure, tolerate } from '../failure';
+import { alertsIn } from './aftermath';
 import type { StepRun } from './run';
-import { NAVIGATING, whyTargetNotGone, signsOf, unread, urlOf } from './trace';
+import { whyTargetNotGone, signsOf, urlOf } from './trace';
 
 const EXPECT_SECONDS = 10;
 
@@ -23,7 +24,6 @@ function fits(text: string, pattern: string[]): boolean {
 }
 
 const squeezed = (text: string): string => fold(text).replaceAll(' ', '');
-const alertsIn = (signs: Sign[] = []): string[] => signs.filter(({ role }) => role === 'alert').map((sign) => sign.text);
 const slashes = (text: string): number => text.split('/').length;
 
 function decoded(text: string): string {
@@ -68,37 +68,5 @@ export async function expect(run: StepRun, expectation: Expectation): Promise<st
     const problem = await unmet(run, expectation).catch(tolerate('gone'));
     if (problem === '') return 'the page is as recorded';
     if ((await left()) <= 0) throw new Failure(problem ?? 'the page could not be read');
-  }
-}
-
-/** What the last step with input left behind that the page may no longer show. */
-export class Aftermath {
-  said: string[] = [];
-  failures: string[] = [];
-  /** The alerts that are no news. Undefined until the page has been read. */
-  private alerts: string[] | undefined;
-  /** The page was just opened, so its alerts came with it. */
-  private untouched = false;
-
-  isNews(alert: string): boolean {
-    return this.alerts ? !this.alerts.includes(alert) : !this.untouched;
-  }
-
-  accept(alerts: string[]): void {
-    this.alerts = alerts;
-  }
-
-  /** Reads the alerts that a page has before its first input, unless an `expect` has. */
-  async prepare({ step, tab }: StepRun): Promise<void> {
-    if (step.do === 'wait' || NAVIGATING.includes(step.do)) return;
-    this.untouched = false;
-    if (!tab.dialog) this.alerts ??= alertsIn(await signsOf(tab).catch(unread));
-  }
-
-  note(run: StepRun, arrived: boolean): void {
-    if (run.step.do !== 'wait') [this.said, this.failures] = [[], []];
-    this.said.push(...run.messages.map(({ text }) => text));
-    this.failures.push(...run.failures);
-    if (arrived) [this.alerts, this.untouched] = [undefined, true];
   }
 }

@@ -1,9 +1,9 @@
-import type { Action, Outcome, Verb } from '../../../bridge/protocol/wire';
+import type { Action, Verb } from '../../../bridge/protocol/wire';
 import { Failure, Interrupted, interruptedBy, messageOf } from '../failure';
 import { NO_ANSWER } from '../guard/permissions';
 import type { Tabs } from '../tabs';
 import { select } from './choose';
-import type { Cut } from './cut';
+import type { Cut, Ending } from './cut';
 import { drag } from './drag';
 import { press, type } from './keyboard';
 import { answerDialog, manageTabs, navigate, reload, traverse } from './navigation';
@@ -25,8 +25,6 @@ const VERBS: Record<Verb, (run: StepRun) => Promise<string>> = {
 
 /** These give a page no input. A reload is not among them, since it may send a form again. */
 const INPUTLESS: Verb[] = ['navigate', 'back', 'forward', 'tab', 'wait', 'hover', 'scroll'];
-
-export type Ending = Pick<Outcome, 'ok' | 'unknown' | 'paused' | 'sent' | 'barred' | 'trace' | 'note'>;
 
 /** Carries out one action in the task's current tab. It never throws. */
 export async function perform(tabs: Tabs, action: Action, last: boolean, permit: Permit, cut: Cut): Promise<{ ending: Ending; messages: Message[] }> {

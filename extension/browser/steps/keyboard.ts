@@ -4,10 +4,11 @@ import type { Frame } from '../frames';
 import { addressOf } from '../guard/reading';
 import { Withheld } from '../input';
 import { parseChord } from '../keys';
+import type { Found } from '../target';
 import { preset } from './choose';
 import { aimAt, clickOn } from './pointer';
 import { compareTyped, missingLine } from './readback';
-import type { Found, StepRun } from './run';
+import type { StepRun } from './run';
 
 /** Longer text is inserted whole, but for its last character. */
 const MAX_KEYED_CHARACTERS = 120;

@@ -4,7 +4,8 @@ import { Failure, interruptedBy, tolerate } from '../failure';
 import type { Frame } from '../frames';
 import type { Button } from '../input';
 import type { Tab } from '../tab';
-import type { Found, StepRun } from './run';
+import type { Found } from '../target';
+import type { StepRun } from './run';
 
 /** A press that the guard swallowed reached nothing, so it can safely be aimed again. */
 const PRESS_ATTEMPTS = 3;

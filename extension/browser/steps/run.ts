@@ -10,7 +10,7 @@ import type { Handle } from '../refs';
 import { NAVIGATION_WAIT_MS, type Settled, settle } from '../settle';
 import type { Tab } from '../tab';
 import type { Tabs } from '../tabs';
-import { Missing, refIn, resolveTarget } from '../target';
+import { type Found, Missing, refIn, resolveTarget } from '../target';
 import { Tracer } from './trace';
 
 /** How long a target given by name gets to appear. */
@@ -19,9 +19,6 @@ const TARGET_WAIT_MS = 2000;
 const RECHECK_MS = 200;
 /** How long a page that shows no reaction to input gets to begin one. */
 export const GRACE_MS = 300;
-
-/** A step's target, resolved and checked. */
-export type Found = Handle & Inspected;
 
 export type Announcement = Pick<Intent, 'url' | 'target' | 'submits'>;
 

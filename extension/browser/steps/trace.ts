@@ -1,16 +1,24 @@
 /** Notes what a step was aimed at and what came of it, for a task that is to become a skill. */
-import type { Pin, Sign, Trace, Verb } from '../../../bridge/protocol/wire';
+import type { Pin, Sign, Step, Trace, Verb } from '../../../bridge/protocol/wire';
 import { FIRST_ERROR_STATUS } from '../activity';
 import { Failure } from '../failure';
 import type { Tab } from '../tab';
-import { Missing, whyNotGone, inEveryFrame, resolveTarget } from '../target';
-import type { Found, StepRun } from './run';
+import { type Found, Missing, whyNotGone, inEveryFrame, resolveTarget } from '../target';
 
 const MAX_SIGNS = 8;
 const MAX_SIGN_CHARS = 160;
 const TELLING = ['alert', 'status', 'heading'];
 
 export const NAVIGATING: Verb[] = ['navigate', 'reload', 'back', 'forward', 'tab'];
+
+/** What those who take notes on a step in progress read of it. */
+export interface ObservedRun {
+  readonly step: Step;
+  readonly tab: Tab;
+  readonly tabs: { readonly current: Tab | undefined };
+  readonly messages: readonly { text: string }[];
+  readonly failures: readonly string[];
+}
 
 /** A page that cannot be read costs the recording a detail, and never fails the step. */
 export function unread(error: unknown): undefined {
@@ -43,7 +51,7 @@ export class Tracer {
   readonly trace: Trace = {};
   private before = new Set<string>();
 
-  constructor(private readonly run: StepRun) {}
+  constructor(private readonly run: ObservedRun) {}
 
   /** Filling in a field is checked by the step itself, and leaves nothing to expect. */
   private get hasSequel(): boolean {

@@ -1,0 +1,36 @@
+import type { Sign } from '../../../bridge/protocol/wire';
+import { NAVIGATING, type ObservedRun, signsOf, unread } from './trace';
+
+export const alertsIn = (signs: Sign[] = []): string[] => signs.filter(({ role }) => role === 'alert').map((sign) => sign.text);
+
+/** What the last step with input left behind that the page may no longer show. */
+export class Aftermath {
+  said: string[] = [];
+  failures: string[] = [];
+  /** The alerts that are no news. Undefined until the page has been read. */
+  private alerts: string[] | undefined;
+  /** The page was just opened, so its alerts came with it. */
+  private untouched = false;
+
+  isNews(alert: string): boolean {
+    return this.alerts ? !this.alerts.includes(alert) : !this.untouched;
+  }
+
+  accept(alerts: string[]): void {
+    this.alerts = alerts;
+  }
+
+  /** Reads the alerts that a page has before its first input, unless an `expect` has. */
+  async prepare({ step, tab }: ObservedRun): Promise<void> {
+    if (step.do === 'wait' || NAVIGATING.includes(step.do)) return;
+    this.untouched = false;
+    if (!tab.dialog) this.alerts ??= alertsIn(await signsOf(tab).catch(unread));
+  }
+
+  note(run: ObservedRun, arrived: boolean): void {
+    if (run.step.do !== 'wait') [this.said, this.failures] = [[], []];
+    this.said.push(...run.messages.map(({ text }) => text));
+    this.failures.push(...run.failures);
+    if (arrived) [this.alerts, this.untouched] = [undefined, true];
+  }
+}
