@@ -24,7 +24,10 @@ require (
 	modernc.org/sqlite v1.63.0
 )
 
-require github.com/pelletier/go-toml/v2 v2.4.3
+require (
+	github.com/gogs/chardet v0.0.0-20211120154057-b7413eaefb8f
+	github.com/pelletier/go-toml/v2 v2.4.3
+)
 
 require (
 	github.com/bmatcuk/doublestar/v4 v4.10.7

@@ -16,7 +16,7 @@ import (
 // ErrBinary means that the data is text in no encoding.
 var ErrBinary = errors.New("it holds binary data, not text")
 
-// The encodings that are detected, by their names in the WHATWG Encoding Standard.
+// Common encodings, by their names in the WHATWG Encoding Standard.
 const (
 	UTF8        = "utf-8"
 	UTF16LE     = "utf-16le"
@@ -35,9 +35,9 @@ const (
 type Encoding struct {
 	Name string
 	BOM  bool
-	// Unsure means that Name is only the best guess. Rival is then the next best, if there is one.
-	Unsure bool
-	Rival  string
+	// Guessed means that nothing but the statistics of the bytes speaks for Name. Unsure means that
+	// even those hardly favour it, so no text beyond ASCII should be written in it.
+	Guessed, Unsure bool
 }
 
 func (e Encoding) String() string {
@@ -49,14 +49,10 @@ func (e Encoding) String() string {
 
 // Doubt returns a sentence for the reader if the encoding is only a guess, and otherwise "".
 func (e Encoding) Doubt() string {
-	if !e.Unsure {
+	if !e.Guessed {
 		return ""
 	}
-	other := "another, such as big5, euc-kr or windows-1251"
-	if e.Rival != "" {
-		other = e.Rival
-	}
-	return fmt.Sprintf(`The encoding is ambiguous: it was read as %s, but may be %s. The argument "encoding" settles it.`, e.Name, other)
+	return fmt.Sprintf(`The encoding is a guess: it was read as %s. If the text looks wrong, give "encoding", such as gbk, shift_jis, big5 or windows-1250.`, e.Name)
 }
 
 // Named returns the encoding that a person or model means by a name.

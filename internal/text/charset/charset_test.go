@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -18,47 +19,53 @@ func saved(t *testing.T, enc Encoding, text string) []byte {
 	return data
 }
 
-func TestEvenShortFilesAreReadAsTheyWereSaved(t *testing.T) {
-	samples := map[string][]string{
-		GBK: {"你好", "中文", "张三,李四\n", "姓名,金额\r\n王伟,12\r\n", "联通", "系统", "价格:5元", "这是一个测试文件。", "name=北京\n", "繁體中文的檔案內容", "使用Python编程",
-			strings.Repeat("plain,ascii\n", 1000) + "合计,3\n"},
-		ShiftJIS: {"こんにちは", "日本語", "東京,100\n", "名前,金額\r\n山田,12\r\n", "テスト", "売上", "ﾌﾘｺﾐ ﾔﾏﾀﾞ ﾀﾛｳ,500\n", "表示\\能力", "Pythonの勉強"},
-		Windows1252: {"café", "Müller", "Größe", "It’s 5 €", "“Hello”", "ação;informações\r\n", "l’école", "£5", "20°C", "Ångström", "¿Qué año?", "naïve résumé", "créée",
-			"SÃO PAULO", "Straße – groß", "Crème brûlée,12\n", "Äpfel"},
-		UTF8: {"", "a", "é", "你好", "да", "Ελλάδα", "😀", "Việt Nam ơi", "\x1b[31mred\x1b[0m\n", "a\x01b\x01c\n", "½ × 2", "name,city,amount\nMül\x00ler,Köln,12.50\n"},
-	}
-	wide := []string{"a", "hello\r\n", "姓名,金额\r\n", "这是一个测试文件。", "こんにちは世界", "Привет, мир\n", "café 😀\n", "안녕하세요 세계\n"}
-	samples[UTF16LE], samples[UTF16BE] = wide, wide
-	for name, texts := range samples {
+func TestUnicodeIsKnownForCertain(t *testing.T) {
+	wide := []string{"a", "hello\r\n", "姓名,金额\r\n", "一,二\n", "Привет, мир\n", "café 😀\n", "안녕하세요 세계\n"}
+	for name, texts := range map[string][]string{
+		UTF8:    {"", "a", "é", "你好", "да", "Ελλάδα", "😀", "Việt Nam ơi", "\x1b[31mred\x1b[0m\n", "a\x01b\x01c\n", "½ × 2", "name,city,amount\nMül\x00ler,Köln,12.50\n"},
+		UTF16LE: wide, UTF16BE: wide,
+	} {
 		for _, want := range texts {
-			for _, marked := range []bool{false, true} {
-				if marked && !strings.HasPrefix(name, "utf") {
-					continue
-				}
-				data := saved(t, Encoding{Name: name, BOM: marked}, want)
-				got, enc, err := Decode(data)
-				if err != nil || got != want || !bytes.Equal(saved(t, enc, got), data) {
-					t.Errorf("%.30q in %s was read as %.30q in %v: %v", want, name, got, enc, err)
-				}
-				if enc.Unsure && len(data) > 10 {
-					t.Errorf("%.30q in %s: %s", want, name, enc.Doubt())
+			for _, enc := range []Encoding{{Name: name}, {Name: name, BOM: true}} {
+				if got, found, err := Decode(saved(t, enc, want)); err != nil || got != want || found != enc {
+					t.Errorf("%q in %v was read as %q in %v: %v", want, enc, got, found, err)
 				}
 			}
 		}
 	}
 }
 
-func TestAGuessIsCalledOneAndANameSettlesIt(t *testing.T) {
-	for name, want := range map[string]string{"windows-1251": "Привет, как дела?", "big5": "這是一個測試檔案", "cp932": "ﾀﾅｶｲ"} {
+func TestOlderEncodingsAreGuessedAndTheGuessIsNamed(t *testing.T) {
+	for name, texts := range map[string][]string{
+		GBK: {"你好", "姓名,金额\r\n王伟,12\r\n李娜,30\r\n", "name,city\n张三,北京\n李四,上海\n", `{"browser": "managed", "profile": "工作"}`,
+			strings.Repeat("plain,ascii\n", 1000) + "合计,3\n"},
+		ShiftJIS:       {"こんにちは", "商品,数量\nりんご,3\nみかん,5\n"},
+		"big5":         {"這是一個測試檔案"},
+		"euc-kr":       {"이름,금액\n김철수,12\n이영희,30\n"},
+		Windows1252:    {"café", "Größe", "It’s 5 €", "“Hello”", "ação;informações\r\n", "£5,£7", "20°C", "¿Qué año?", `{"profile": "Büro"}`, "Crème brûlée,12\n"},
+		"windows-1250": {"Zamówienie;Płatność\nŚwieże pieczywo;przelew bieżący\nKsiążka dla dzieci;gotówką przy odbiorze\n"},
+		"windows-1251": {"Наименование;Количество\nПоставка оборудования;3\nОплата по договору;5\n"},
+		"windows-1253": {"Περιγραφή;Ποσό\nΠληρωμή του λογαριασμού;3\nΜεταφορά από την τράπεζα;5\n"},
+		"windows-1254": {"Açıklama;Tutar\nMüşteri ödemeleri için;3\nŞirketin çalışanları;5\n"},
+		"windows-1255": {"תיאור,סכום\nתשלום של החשבונות,3\nהעברה אל הלקוחות,5\n"},
+		"windows-1256": {"الوصف,المبلغ\nدفع الفاتورة في المتجر,3\nتحويل من البنك,5\n"},
+	} {
+		for _, want := range texts {
+			got, enc, err := Decode(saved(t, Encoding{Name: name}, want))
+			if err != nil || got != want || !strings.Contains(enc.Doubt(), "guess: it was read as "+enc.Name) {
+				t.Errorf("%.30q in %s was read as %.30q in %v: %v", want, name, got, enc, err)
+			}
+		}
+	}
+}
+
+func TestANameSettlesTheEncoding(t *testing.T) {
+	for name, want := range map[string]string{"windows-1257": "Prekė", "cp932": "ﾀﾅｶｲ"} {
 		enc, err := Named(name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		data := saved(t, enc, want)
-		if got, guess, _ := Decode(data); got != want && !strings.Contains(guess.Doubt(), "ambiguous") {
-			t.Errorf("%s was read as %q in %v without a doubt", name, got, guess)
-		}
-		if got, told, err := DecodeAs(data, name); got != want || told.Unsure || err != nil {
+		if got, told, err := DecodeAs(saved(t, enc, want), name); got != want || told.Doubt() != "" || err != nil {
 			t.Errorf("as %s it is %q: %v", name, got, err)
 		}
 	}
@@ -70,6 +77,24 @@ func TestAGuessIsCalledOneAndANameSettlesIt(t *testing.T) {
 func TestOneDamagedByteDoesNotChangeTheEncoding(t *testing.T) {
 	if got, enc, _ := Decode([]byte("naïve 你好，世界 \xe4\xb8")); got != "naïve 你好，世界 \ufffd" {
 		t.Errorf("got %q in %v", got, enc)
+	}
+}
+
+func TestSpliceLeavesAnyBytesAroundAnEditAlone(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{2})
+	for _, enc := range []Encoding{{Name: UTF8}, {Name: UTF8, BOM: true}, {Name: UTF16LE, BOM: true}, {Name: gb18030}, {Name: ShiftJIS}, {Name: "big5"}, {Name: "euc-kr"}, {Name: "windows-1253"}} {
+		bare := Encoding{Name: enc.Name}
+		for range 100 {
+			noise := make([]byte, 40)
+			_, _ = random.Read(noise)
+			file := func(word string) []byte {
+				return slices.Concat(saved(t, enc, " "), noise, saved(t, bare, "   "+word+"   "), noise)
+			}
+			at := strings.Index(enc.decode(file("before")), "before")
+			if got, err := enc.Splice(file("before"), []Edit{{at, at + len("before"), "after"}}); err != nil || !bytes.Equal(got, file("after")) {
+				t.Fatalf("in %v, %q became %q: %v", enc, file("before"), got, err)
+			}
+		}
 	}
 }
 

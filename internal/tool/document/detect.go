@@ -109,6 +109,9 @@ func (j *job) decode(in input) string {
 	if doubt := encoding.Doubt(); doubt != "" {
 		j.note("%s", doubt)
 	}
+	if strings.ContainsRune(text, utf8.RuneError) && !utf8.Valid(in.data) {
+		j.note("Some bytes are not valid %s, and show as �. If the file is in another encoding, give `encoding`.", encoding.Name)
+	}
 	// Old Windows programs end a file with Ctrl+Z.
 	return charset.UnixLines(strings.TrimRight(text, "\x1a\x00"))
 }

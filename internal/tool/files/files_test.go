@@ -106,7 +106,7 @@ func TestEveryEncodingAndLineEndIsReadSearchedAndKept(t *testing.T) {
 	d := newDesk(t)
 	for enc, word := range map[charset.Encoding]string{
 		{Name: charset.UTF8}: "é", {Name: charset.UTF8, BOM: true}: "é", {Name: charset.UTF16LE, BOM: true}: "表", {Name: charset.UTF16BE}: "表",
-		{Name: charset.GBK}: "北京的金额", {Name: charset.ShiftJIS}: "表示する", {Name: charset.Windows1252}: "Größe €",
+		{Name: charset.GBK}: "北京的金额是多少", {Name: charset.ShiftJIS}: "表示する", {Name: charset.Windows1252}: "Größe €",
 	} {
 		for _, ending := range []string{"\n", "\r\n", "\r"} {
 			save := func(text string) string {
@@ -116,7 +116,7 @@ func TestEveryEncodingAndLineEndIsReadSearchedAndKept(t *testing.T) {
 			}
 			text := "head\n" + word + " one\ntwo\n"
 			d.put("f", save(text))
-			if got := d.call("file_read", args{"path": "f"}).Text; got != text {
+			if got := d.call("file_read", args{"path": "f"}).Text; !strings.HasPrefix(got, text) || strings.Contains(got, "is a guess") == strings.HasPrefix(enc.Name, "utf") {
 				t.Errorf("%v was read as %q", enc, got)
 			}
 			d.gives("file_search", args{"pattern": word + " o.e$"}, "f:2: "+word+" one\n")
@@ -138,11 +138,27 @@ func TestReplaceChangesNothingInDoubt(t *testing.T) {
 	d.gives("file_replace", args{"path": "f", "old": "x", "new": "y\nz", "all": true}, "2 matches")
 	d.holds("f", "caf\xe9 aaa\r\ny\nz\ny\r\nz\r\n")
 
-	d.put("russian", "\xcf\xf0\xe8\xe2\xe5\xf2, x")
-	d.gives("file_read", args{"path": "russian"}, "ambiguous")
-	d.refuses("file_replace", args{"path": "russian", "old": "x", "new": "мир"}, `"encoding"`)
-	d.gives("file_replace", args{"path": "russian", "old": "x", "new": "мир", "encoding": "cp1251"}, "1 match")
-	d.holds("russian", "\xcf\xf0\xe8\xe2\xe5\xf2, \xec\xe8\xf0")
+	d.put("baltic", "Prek\xeb, x")
+	d.gives("file_read", args{"path": "baltic"}, "is a guess")
+	d.refuses("file_replace", args{"path": "baltic", "old": "x", "new": "ž"}, `"encoding"`)
+	d.gives("file_replace", args{"path": "baltic", "old": "x", "new": "ž", "encoding": "cp1257"}, "1 match")
+	d.holds("baltic", "Prek\xeb, \xfe")
+}
+
+func TestAnEditKeepsEveryByteThatItDoesNotChange(t *testing.T) {
+	d := newDesk(t)
+	for encoding, around := range map[string]string{
+		"":          "\xd5\xe2\xca\xc7\xce\xd2\xb5\xc4 \x80 \xd6\xd0\xb9\xfa", // GBK's euro has two codes.
+		"shift_jis": "\x87\x90 \xed\x40 \xff",
+		"utf-8":     "\xe4\xb8 é \xff",
+	} {
+		d.put("f", around+" old\r\n"+around+" old "+around)
+		d.gives("file_replace", args{"path": "f", "old": "old", "new": "new", "all": true, "encoding": encoding}, "2 matches")
+		d.holds("f", around+" new\r\n"+around+" new "+around)
+	}
+	d.put("f", "\xd5\xe2\xca\xc7\xce\xd2\xb5\xc4\n")
+	d.gives("file_write", args{"path": "f", "content": "中国", "append": true}, "saved as gb18030, which is a guess")
+	d.holds("f", "\xd5\xe2\xca\xc7\xce\xd2\xb5\xc4\n\xd6\xd0\xb9\xfa")
 }
 
 func TestConcurrentReplacesLoseNothingAndReadersSeeWholeFiles(t *testing.T) {

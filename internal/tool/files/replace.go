@@ -1,7 +1,6 @@
 package files
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,18 +17,18 @@ func (w *Workspace) replace(ctx context.Context, r request) (string, error) {
 	if r.Old == "" {
 		return "", errors.New(`"old" is empty; give the text to replace, or add to the file with file_write and append`)
 	}
-	var done string
+	var done, guess string
 	path, err := w.change(ctx, r.Path, toUse, func(at place) ([]byte, error) {
 		data, err := at.read(maxFileBytes)
 		if err != nil {
 			return nil, err
 		}
-		text, enc, err := decodeExactly(data, r.Encoding)
+		text, enc, err := decode(data, r.Encoding)
 		if err != nil {
 			return nil, err
 		}
 		// Finding text beyond ASCII proves the encoding; without that, a guess must not be written in.
-		if enc.Unsure && (plaintext.IsASCII(r.Old) && !plaintext.IsASCII(r.New) || !strings.Contains(charset.UnixLines(text), charset.UnixLines(r.Old))) {
+		if enc.Unsure && (plaintext.IsASCII(r.Old) && bringsNewLetters(text, r.New) || !strings.Contains(charset.UnixLines(text), charset.UnixLines(r.Old))) {
 			return nil, doubtful(enc)
 		}
 		for mask := range masks(r.Old) {
@@ -37,53 +36,39 @@ func (w *Workspace) replace(ctx context.Context, r request) (string, error) {
 				return nil, secretAtRisk(mask)
 			}
 		}
-		var changed string
-		if changed, done, err = substitute(text, charset.UnixLines(r.Old), charset.UnixLines(r.New), r.All); err != nil {
+		var edits []charset.Edit
+		if edits, done, err = substitute(text, charset.UnixLines(r.Old), charset.UnixLines(r.New), r.All); err != nil {
 			return nil, err
 		}
 		// Only a caller who spells a value out can mean to change it.
 		meant := func(mask string) bool { return w.hidden(r.Old)[mask] > 0 && !strings.Contains(r.New, mask) }
-		if err := w.keepsSecrets(text, changed, meant); err != nil {
+		if err := w.keepsSecrets(text, charset.Apply(text, edits), meant); err != nil {
 			return nil, err
 		}
-		return encode(enc, changed)
+		guess = guessNote(enc)
+		data, err = enc.Splice(data, edits)
+		return data, unwritable(err)
 	})
-	return withNotes(fmt.Sprintf("Replaced %s in %s.", done, path), maskNote(r.New)), err
-}
-
-// decodeExactly returns a text that encodes back to the very same bytes.
-func decodeExactly(data []byte, name string) (string, charset.Encoding, error) {
-	text, enc, err := decode(data, name)
-	if err != nil {
-		return "", enc, err
-	}
-	if enc.Name == charset.UTF8 {
-		return strings.TrimPrefix(string(data), "\ufeff"), enc, nil // Damaged bytes stay as they are.
-	}
-	if again, err := enc.Encode(text); err != nil || !bytes.Equal(again, data) {
-		return "", enc, fmt.Errorf(`saving it as %s would alter other bytes, so nothing was changed; pass its true "encoding", or write it anew`, enc.Name)
-	}
-	return text, enc, nil
+	return withNotes(fmt.Sprintf("Replaced %s in %s.", done, path), guess, maskNote(r.New)), err
 }
 
 // substitute matches whatever the line ends are, and leaves all those outside the matches alone.
-func substitute(text, old, replacement string, all bool) (changed, done string, err error) {
+func substitute(text, old, replacement string, all bool) (edits []charset.Edit, done string, err error) {
 	flat := charset.UnixLines(text)
 	count := strings.Count(flat, old)
 	if count == 0 {
-		return "", "", notFound(flat, old)
+		return nil, "", notFound(flat, old)
 	}
 	if !all && strings.Index(flat, old) != strings.LastIndex(flat, old) {
-		return "", "", fmt.Errorf(`"old" is ambiguous: it occurs %d times, at %s. Nothing was changed; add the text around it, or pass all: true`, max(count, 2), matchLines(flat, old))
+		return nil, "", fmt.Errorf(`"old" is ambiguous: it occurs %d times, at %s. Nothing was changed; add the text around it, or pass all: true`, max(count, 2), matchLines(flat, old))
 	}
 	if len(text)+count*(len(replacement)-len(old)) > maxFileBytes {
-		return "", "", fmt.Errorf("the result would pass the limit of %s, so nothing was changed", size(maxFileBytes))
+		return nil, "", fmt.Errorf("the result would pass the limit of %s, so nothing was changed", size(maxFileBytes))
 	}
 	done = fmt.Sprintf("%d matches (%s)", count, matchLines(flat, old))
 	if count == 1 {
 		done = fmt.Sprintf("1 match (%s)", matchLines(flat, old))
 	}
-	var out strings.Builder
 	at, ending, endingHolds := 0, "", -1
 	for range count {
 		gap := strings.Index(flat, old)
@@ -94,11 +79,10 @@ func substitute(text, old, replacement string, all bool) (changed, done string, 
 				endingHolds = start + next
 			}
 		}
-		out.WriteString(text[at:start])
-		out.WriteString(strings.ReplaceAll(replacement, "\n", ending))
 		at, flat = advance(text, start, len(old)), flat[gap+len(old):]
+		edits = append(edits, charset.Edit{From: start, To: at, Text: strings.ReplaceAll(replacement, "\n", ending)})
 	}
-	return out.String() + text[at:], done, nil
+	return edits, done, nil
 }
 
 // advance moves on by a number of bytes, where CRLF counts as one.

@@ -48,14 +48,14 @@ func (w *Workspace) search(ctx context.Context, r request) (string, error) {
 		default:
 			k.passOver(at, "cannot be read")
 		}
-		if enc.Unsure {
+		if enc.Guessed {
 			doubted = append(doubted, fmt.Sprintf("%s (read as %s)", listedName(at.path), enc.Name))
 		}
 		return addMatches(ctx, &k.page, listedName(at.path), w.Redact(charset.UnixLines(text)), pattern)
 	}
 	text, err := k.run(ctx, r.Path, "No matches.")
 	if len(doubted) > 0 {
-		text = withNotes(text, `Ambiguous encoding, which "encoding" settles: `+some(doubted)+".")
+		text = withNotes(text, `The encoding is a guess, which "encoding" overrules: `+some(doubted)+".")
 	}
 	if len(binary) > 0 && k.page.seen == 0 {
 		text = withNotes(text, "Not text, so not searched: "+some(binary)+".")

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -8,9 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tabhand/tabhand/internal/text/charset"
-	"github.com/tabhand/tabhand/internal/text/plaintext"
 )
 
 func (w *Workspace) write(ctx context.Context, r request) (string, error) {
@@ -18,13 +19,14 @@ func (w *Workspace) write(ctx context.Context, r request) (string, error) {
 		return "", fmt.Errorf("%q names a folder; add the file's name", r.Path)
 	}
 	var added []byte
+	var enc charset.Encoding
 	path, err := w.change(ctx, r.Path, toCreate, func(at place) (before []byte, err error) {
 		if r.Append {
 			if before, err = at.read(maxFileBytes); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return nil, err
 			}
 		}
-		if added, err = addition(before, r); err == nil && !r.Append {
+		if added, enc, err = addition(before, r); err == nil && !r.Append {
 			err = w.checkOverwrite(at, added, r)
 		}
 		return append(before, added...), err
@@ -33,7 +35,7 @@ func (w *Workspace) write(ctx context.Context, r request) (string, error) {
 	if r.Append {
 		verb = "Appended"
 	}
-	return withNotes(fmt.Sprintf("%s %s to %s.", verb, size(int64(len(added))), path), maskNote(r.Content)), err
+	return withNotes(fmt.Sprintf("%s %s to %s.", verb, size(int64(len(added))), path), guessNote(enc), maskNote(r.Content)), err
 }
 
 // checkOverwrite refuses to put a secret's mask, as file_read showed it, over the real value.
@@ -60,47 +62,65 @@ func (w *Workspace) checkOverwrite(at place, data []byte, r request) error {
 	return w.keepsSecrets(text, content, func(mask string) bool { return written[mask] == 0 })
 }
 
-// addition returns the content as the bytes that are to follow those before.
-func addition(before []byte, r request) ([]byte, error) {
-	if strings.EqualFold(r.Encoding, "base64") {
-		data, err := base64.StdEncoding.DecodeString(r.Content)
-		if err != nil {
-			return nil, fmt.Errorf("the content is not base64 (%w); correct it", err)
+// addition returns the content as the bytes that are to follow those before, and their encoding.
+func addition(before []byte, r request) (data []byte, enc charset.Encoding, err error) {
+	content := r.Content
+	switch {
+	case strings.EqualFold(r.Encoding, "base64"):
+		if data, err = base64.StdEncoding.DecodeString(content); err != nil {
+			return nil, enc, fmt.Errorf("the content is not base64 (%w); correct it", err)
 		}
-		return data, nil
-	}
-	if len(before) > 0 {
-		text, enc, err := decode(before, r.Encoding)
-		if err != nil {
-			return nil, err
+		return data, enc, nil
+	case len(before) > 0:
+		var text string
+		if text, enc, err = decode(before, r.Encoding); err != nil {
+			return nil, enc, err
 		}
-		if enc.Unsure && !plaintext.IsASCII(r.Content) {
-			return nil, doubtful(enc)
+		if enc.Unsure && bringsNewLetters(text, content) {
+			return nil, enc, doubtful(enc)
 		}
-		enc.BOM = false
-		if !strings.ContainsAny(text, "\r\n") {
-			return encode(enc, r.Content)
+		if enc.BOM = false; strings.ContainsAny(text, "\r\n") {
+			content = strings.ReplaceAll(charset.UnixLines(content), "\n", lineEnd(text, len(text)))
 		}
-		return encode(enc, strings.ReplaceAll(charset.UnixLines(r.Content), "\n", lineEnd(text, len(text))))
+	default:
+		if enc, err = charset.Named(cmp.Or(r.Encoding, charset.UTF8)); err != nil {
+			return nil, enc, err
+		}
 	}
-	if r.Encoding == "" {
-		return []byte(r.Content), nil
-	}
-	enc, err := charset.Named(r.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	return encode(enc, r.Content)
+	data, err = enc.Encode(content)
+	return data, enc, unwritable(err)
 }
 
-func encode(enc charset.Encoding, text string) ([]byte, error) {
-	data, err := enc.Encode(text)
-	if err != nil {
-		return nil, fmt.Errorf("%w, so nothing was changed; leave that out, or write the whole file anew as utf-8", err)
+// unwritable adds advice to an error of encoding, if there is one.
+func unwritable(err error) error {
+	if err == nil {
+		return nil
 	}
-	return data, nil
+	return fmt.Errorf(`%w, so nothing was changed; leave that out, pass the file's true "encoding", or write the whole file anew as utf-8`, err)
+}
+
+// bringsNewLetters reports whether an addition has characters beyond ASCII that the text lacks. Those
+// that it has get the bytes that they have there, whatever the true encoding is.
+func bringsNewLetters(text, added string) bool {
+	lacking := map[rune]bool{}
+	for _, r := range added {
+		if r >= utf8.RuneSelf {
+			lacking[r] = true
+		}
+	}
+	for _, r := range text {
+		delete(lacking, r)
+	}
+	return len(lacking) > 0
 }
 
 func doubtful(enc charset.Encoding) error {
-	return fmt.Errorf("nothing was changed. %s", strings.TrimSuffix(enc.Doubt(), "."))
+	return fmt.Errorf(`nothing was changed, since its encoding is ambiguous. It was read as %s; pass "encoding" to confirm that, or to name another`, enc.Name)
+}
+
+func guessNote(enc charset.Encoding) string {
+	if !enc.Guessed {
+		return ""
+	}
+	return fmt.Sprintf(`The new text was saved as %s, which is a guess at the file's encoding; "encoding" names another.`, enc.Name)
 }
