@@ -138,11 +138,11 @@ func TestReplaceChangesNothingInDoubt(t *testing.T) {
 	d.gives("file_replace", args{"path": "f", "old": "x", "new": "y\nz", "all": true}, "2 matches")
 	d.holds("f", "caf\xe9 aaa\r\ny\nz\ny\r\nz\r\n")
 
-	d.put("baltic", "Prek\xeb, x")
+	d.put("baltic", "\xfbkis, x")
 	d.gives("file_read", args{"path": "baltic"}, "is a guess")
 	d.refuses("file_replace", args{"path": "baltic", "old": "x", "new": "ž"}, `"encoding"`)
 	d.gives("file_replace", args{"path": "baltic", "old": "x", "new": "ž", "encoding": "cp1257"}, "1 match")
-	d.holds("baltic", "Prek\xeb, \xfe")
+	d.holds("baltic", "\xfbkis, \xfe")
 }
 
 func TestAnEditKeepsEveryByteThatItDoesNotChange(t *testing.T) {
