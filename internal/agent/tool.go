@@ -53,7 +53,7 @@ func OwnNames() []string { return []string{noteName, recallName, tool.FinishTask
 func Bind(definition tool.Tool, run func(context.Context, json.RawMessage) tool.Result) Tool {
 	schema, _ := json.Marshal(definition.Input) // A Schema holds only strings, lists and maps.
 	return Tool{
-		Tool: model.Tool{Name: definition.Name, Description: definition.Description, Schema: schema},
+		Tool: model.Tool{Name: definition.Name, Description: definition.Describe(), Schema: schema},
 		Run: func(ctx context.Context, raw json.RawMessage) tool.Result {
 			args, err := definition.Arguments(raw)
 			if err != nil {

@@ -18,7 +18,6 @@ import (
 	mcpserver "github.com/tabhand/tabhand/internal/mcp/server"
 	"github.com/tabhand/tabhand/internal/skill"
 	"github.com/tabhand/tabhand/internal/tool"
-	"github.com/tabhand/tabhand/internal/tool/terminal"
 	"github.com/tabhand/tabhand/internal/tool/toolbox"
 )
 
@@ -39,7 +38,7 @@ func serveMCP(ctx context.Context, app *app) error {
 	if err := broker.CheckParent(settings.Home, homeIsNamed, os.Getenv(broker.ChainVariable)); err != nil {
 		return &exitError{broker.ExitSelf, err}
 	}
-	offered, toolsErr := tool.Enabled(settings.Settings, terminal.Confined)
+	offered, toolsErr := tool.Enabled(settings.Settings)
 	log, closeLog := zap.NewNop(), func() {}
 	if settings.Home != "" {
 		log, closeLog = logging.Open(settings.Home, logging.Client)
@@ -58,7 +57,7 @@ func serveMCP(ctx context.Context, app *app) error {
 	}
 	server := mcpserver.New(mcpserver.Options{
 		Skills: skill.Library(settings.Home.SkillsDir()), Source: &catalog.Follower{
-			Home: settings.Home, Confined: terminal.Confined, Settings: func() (config.Settings, error) { return settings.Settings, configErr },
+			Home: settings.Home, Settings: func() (config.Settings, error) { return settings.Settings, configErr },
 		},
 		Tools: offered, Backend: backend, Log: log, LogPath: logging.Path(settings.Home, logging.Client),
 		WhyOff: func(offered tool.Tool) error {

@@ -11,11 +11,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/tabhand/tabhand/internal/config"
 	mcpserver "github.com/tabhand/tabhand/internal/mcp/server"
 	"github.com/tabhand/tabhand/internal/text/plaintext"
 	"github.com/tabhand/tabhand/internal/tool"
-	"github.com/tabhand/tabhand/internal/tool/terminal"
 	"github.com/tabhand/tabhand/skills"
 )
 
@@ -37,7 +35,7 @@ func toolsCommand(app *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			on, err := tool.Enabled(settings.Settings, terminal.Confined)
+			on, err := tool.Enabled(settings.Settings)
 			if err != nil {
 				return err
 			}
@@ -54,14 +52,10 @@ func toolsCommand(app *app) *cobra.Command {
 			if string(offered.Passed) == "{}" {
 				return fmt.Errorf("the server %[1]s offers no tool %[2]q; `tabhand servers show %[1]s` lists its tools", offered.Server, offered.Name)
 			}
-			if offered.Set == tool.TerminalSet { // Its description depends on the system.
-				shown, _ := tool.Enabled(config.Settings{Tools: []string{offered.Name}}, terminal.Confined) // The name is a tool's.
-				offered = shown[0]
-			}
 			if asJSON {
 				return printJSON(out, mcpserver.Listing(offered))
 			}
-			fmt.Fprintf(out, "%s\n%s\n\n", offered.Name, plaintext.Printable(offered.Description))
+			fmt.Fprintf(out, "%s\n%s\n\n", offered.Name, plaintext.Printable(offered.Describe()))
 			table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 			printArguments(table, offered.Input, "  ")
 			return table.Flush()
@@ -91,7 +85,11 @@ func printTools(out, notes io.Writer, on []tool.Tool, asJSON bool) error {
 	fmt.Fprintln(notes, "\n`tabhand tools NAME` shows a tool's arguments.")
 	own := slices.DeleteFunc(slices.Clone(on), func(offered tool.Tool) bool { return offered.Set == tool.ServerSet })
 	if off := len(tool.All()) - len(own); off > 0 {
-		fmt.Fprintf(notes, "%d more are off. TABHAND_TOOLS or --tools names the sets to turn on: tasks, browser, files, terminal, documents, servers, or all.\n", off)
+		var sets []string
+		for _, offered := range tool.All() {
+			sets = append(sets, string(offered.Set))
+		}
+		fmt.Fprintf(notes, "%d more are off. TABHAND_TOOLS or --tools names the sets to turn on: %s, servers, or all.\n", off, strings.Join(slices.Compact(sets), ", "))
 	}
 	return nil
 }

@@ -20,7 +20,6 @@ import (
 	mcpserver "github.com/tabhand/tabhand/internal/mcp/server"
 	"github.com/tabhand/tabhand/internal/skill"
 	"github.com/tabhand/tabhand/internal/tool"
-	"github.com/tabhand/tabhand/internal/tool/terminal"
 )
 
 // sessionIdle is how long an MCP session over HTTP outlives its last request or stream.
@@ -28,9 +27,9 @@ const sessionIdle = 30 * time.Minute
 
 // openMCP readies the route for MCP over HTTP, and returns what closes it.
 func (d *daemon) openMCP() func() {
-	usual, _ := tool.Enabled(config.Settings{}, terminal.Confined) // The defaults are sound.
+	usual, _ := tool.Enabled(config.Settings{}) // The defaults are sound.
 	// Wrong settings leave the list as it is, and each call gives the reason.
-	source := &catalog.Follower{Home: d.Config.Home, Settings: d.ownSettings, Confined: terminal.Confined, Read: func(servers config.Servers) { d.servers.Keep(servers.Enabled()) }}
+	source := &catalog.Follower{Home: d.Config.Home, Settings: d.ownSettings, Read: func(servers config.Servers) { d.servers.Keep(servers.Enabled()) }}
 	server := mcpserver.New(mcpserver.Options{
 		Source: source, Skills: skill.Library(d.Config.Home.SkillsDir()),
 		Tools: usual, BackendFor: d.backendFor, WhyOff: d.whyOff, Log: d.log, LogPath: logging.Path(d.Config.Home, logging.Daemon),

@@ -27,39 +27,46 @@ func (d *daemon) callServers(ctx context.Context, request tool.Request, progress
 	if err != nil {
 		return tool.Errorf("%v", err)
 	}
-	var given struct {
-		Query, Name string
-		Arguments   json.RawMessage
-	}
-	switch {
-	case offered.Passed != nil:
-		given.Name, given.Arguments = offered.Name, request.Args
-	case tool.IsAgent(offered.Name):
-		return d.callAgent(ctx, offer, request, progress)
-	default:
-		_ = json.Unmarshal(request.Args, &given) // They have passed the tool's schema.
-	}
-	if offered.Name == tool.FindTools {
-		return offer.Find(ctx, d.servers, given.Query)
-	}
-	server, own, err := offer.Resolve(ctx, d.servers, given.Name)
+	result, err := offered.Run(ctx, serverCall{d, offer, request, progress}, request.Args)
 	if err != nil {
 		return tool.Errorf("%s was not run: %v", offered.Name, err)
 	}
-	if given.Arguments == nil {
-		given.Arguments = json.RawMessage("{}")
-	}
-	return d.tasks.CallServer(ctx, request, server, own, given.Arguments, progress)
+	return result
 }
 
-func (d *daemon) callAgent(ctx context.Context, offer catalog.Catalog, request tool.Request, progress func(string)) tool.Result {
-	server, _ := offer.Agent(request.Tool)
+// serverCall is what the servers' tools run on.
+type serverCall struct {
+	*daemon
+	offer    catalog.Catalog
+	request  tool.Request
+	progress func(string)
+}
+
+var _ tool.ServerCall = serverCall{}
+
+func (c serverCall) Find(ctx context.Context, query string) (tool.Result, error) {
+	return c.offer.Find(ctx, c.servers, query), nil
+}
+
+func (c serverCall) Call(ctx context.Context, name string, args json.RawMessage) (tool.Result, error) {
+	server, own, err := c.offer.Resolve(ctx, c.servers, name)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if args == nil {
+		args = json.RawMessage("{}")
+	}
+	return c.tasks.CallServer(ctx, c.request, server, own, args, c.progress), nil
+}
+
+func (c serverCall) Delegate(ctx context.Context) (tool.Result, error) {
+	server, _ := c.offer.Agent(c.request.Tool)
 	switch {
 	case server.Problem != nil:
-		return tool.Errorf("%s was not run: %v", request.Tool, server.Problem)
-	case !request.Settings.Model.IsSet():
+		return tool.Result{}, server.Problem
+	case !c.request.Settings.Model.IsSet():
 		return tool.Errorf("%s was not run, because tabhand has no model of its own (LLM_MODEL_NAME). Do the task yourself: %s gives the tools of the server %q, and %s runs them.",
-			request.Tool, tool.FindTools, server.Slug, tool.CallTool)
+			c.request.Tool, tool.FindTools, server.Slug, tool.CallTool), nil
 	}
-	return d.tasks.Call(ctx, request, progress)
+	return c.tasks.Call(ctx, c.request, c.progress), nil
 }

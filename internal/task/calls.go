@@ -53,20 +53,12 @@ func (m *Manager) Call(ctx context.Context, request tool.Request, progress func(
 		m.Recover()
 	}
 	answer := m.browserTool
-	if tool.IsAgent(c.Tool) {
+	if offered, _ := tool.Named(c.Tool); tool.RunsOn[tool.TaskCall](offered) {
+		answer = func(ctx context.Context, c call) (tool.Result, error) {
+			return offered.Run(ctx, taskCall{m, c}, c.Args)
+		}
+	} else if tool.IsAgent(c.Tool) {
 		answer = m.agentTask
-	}
-	switch c.Tool {
-	case tool.ExecuteTask:
-		answer = m.executeTask
-	case tool.GetStatus:
-		answer = m.getStatus
-	case tool.StopTask:
-		answer = m.stopTask
-	case tool.ResumeTask:
-		answer = m.resumeTask
-	case tool.FinishTask:
-		answer = m.finishTask
 	}
 	result, err := answer(ctx, c)
 	if err != nil {

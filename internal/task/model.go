@@ -55,7 +55,7 @@ func (t *Task) runModel() (protocol.State, string, error) {
 
 func (t *Task) modelTools() []agent.Tool {
 	var offered []agent.Tool
-	for _, definition := range tool.Browser() {
+	for _, definition := range tool.In(tool.BrowserSet) {
 		bound := agent.Bind(definition.Without("task_id"), func(ctx context.Context, args json.RawMessage) tool.Result {
 			return t.browseForModel(ctx, definition.Name, args)
 		})

@@ -11,7 +11,6 @@ import (
 	"github.com/tabhand/tabhand/internal/agent"
 	"github.com/tabhand/tabhand/internal/tool"
 	"github.com/tabhand/tabhand/internal/tool/browser"
-	"github.com/tabhand/tabhand/internal/tool/terminal"
 	"github.com/tabhand/tabhand/internal/tool/toolbox"
 )
 
@@ -40,7 +39,7 @@ func (t *Task) logCalls(offered []agent.Tool) {
 
 func (t *Task) boxTools() (offered []agent.Tool) {
 	settings := t.currentSettings()
-	enabled, err := tool.Enabled(settings, func() bool { return settings.ModelTerminal && terminal.Confined() })
+	enabled, err := tool.Enabled(settings)
 	if err != nil {
 		t.log.Warn("the model gets only the browser's tools", zap.Error(err))
 	}
@@ -56,7 +55,7 @@ func (t *Task) boxTools() (offered []agent.Tool) {
 				},
 			}))
 		})
-		bound.Waits = one.OnlyLooks
+		bound.Waits = one.LooksIf
 		offered = append(offered, bound)
 	}
 	return offered

@@ -2,7 +2,6 @@ package tool
 
 import (
 	"encoding/json"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -19,23 +18,23 @@ func namesOf(sets ...[]Tool) (names []string) {
 }
 
 func TestDenialsWin(t *testing.T) {
-	usual := namesOf(Tasks(), Browser())
+	usual := namesOf(In(TaskSet), In(BrowserSet))
 	for _, c := range []struct {
 		allow, deny, fault string
 		want               []string
 	}{
 		{want: usual},
-		{allow: "all", want: namesOf(Tasks(), Browser(), Files(), Terminal(false), Documents())},
+		{allow: "all", want: namesOf(In(TaskSet), In(BrowserSet), In(FileSet), In(TerminalSet), In(DocumentSet))},
 		{allow: "Documents file_read documents", want: []string{"file_read", "markitdown_convert", "markitdown_extract"}},
-		{allow: "-browser", want: namesOf(Tasks())},
-		{allow: "-terminal all -tasks -browser -files", want: namesOf(Documents())},
+		{allow: "-browser", want: namesOf(In(TaskSet))},
+		{allow: "-terminal all -tasks -browser -files", want: namesOf(In(DocumentSet))},
 		{allow: "file_read file_delete", deny: "file_delete", want: []string{"file_read"}},
 		{allow: "file_read", deny: "files"},
 		{allow: "all", deny: "file_delet", fault: "file_delete", want: usual},
 		{allow: "files -file_delet", fault: "file_delete", want: usual},
 	} {
 		settings := config.Settings{Tools: strings.Fields(c.allow), DenyTools: strings.Fields(c.deny)}
-		got, err := Enabled(settings, func() bool { return false })
+		got, err := Enabled(settings)
 		if !slices.Equal(namesOf(got), c.want) || (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) {
 			t.Errorf("%q less %q gave %v, %v", c.allow, c.deny, namesOf(got), err)
 		}
@@ -47,11 +46,31 @@ func TestDenialsWin(t *testing.T) {
 	}
 }
 
-func TestConfinementIsAskedAboutOnlyForTheTerminal(t *testing.T) {
-	_, _ = Enabled(config.Settings{Tools: []string{"all", "-terminal"}}, func() bool { t.Error("it was asked"); return false })
-	got, _ := Enabled(config.Settings{Tools: []string{"terminal"}}, func() bool { return true })
-	if !reflect.DeepEqual(got, in(TerminalSet, Terminal(true))) {
-		t.Errorf("got %v", got)
+func TestASetOutsideAllIsOnOnlyWhenNamed(t *testing.T) {
+	before := All()
+	t.Cleanup(func() { registry = before })
+	Register(Tool{Name: "run_script", Set: "scripts", Handler: Finish().Handler})
+	if last := All()[len(before)]; last.Name != "run_script" {
+		t.Errorf("%s is listed last", last.Name)
+	}
+	for list, want := range map[string]bool{"": false, "all": false, "all scripts": true, "run_script": true, "scripts -all": false, "scripts -run_script": false} {
+		if err := Check(config.Settings{Tools: strings.Fields(list)}, named(t, "run_script")); (err == nil) != want {
+			t.Errorf("%q: %v", list, err)
+		}
+	}
+	if err := Check(config.Settings{Tools: []string{"tasks", "scripts"}}, Finders()[0]); err != nil {
+		t.Errorf("naming the set turned the servers off: %v", err)
+	}
+}
+
+func TestWhatOnlyLooks(t *testing.T) {
+	for call, want := range map[string]bool{
+		`browser_snapshot {}`: true, `browser_screenshot {}`: true, `browser_extract {"format":"csv"}`: true, `terminal_session {"session_id":"a"}`: true,
+		`browser_extract {"next":"e1"}`: false, `browser_extract {"max_pages":2}`: false, `browser_click {}`: false, `terminal_session {"input":"y"}`: false,
+	} {
+		if name, args, _ := strings.Cut(call, " "); named(t, name).OnlyLooks(json.RawMessage(args)) != want {
+			t.Errorf("%s: want %t", call, want)
+		}
 	}
 }
 

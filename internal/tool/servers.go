@@ -1,6 +1,8 @@
 package tool
 
 import (
+	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -13,9 +15,30 @@ const (
 	CallTool  = "call_tool"
 )
 
+// ServerCall is the host of the servers' tools: one call, with the servers that its caller may use.
+type ServerCall interface {
+	Find(ctx context.Context, query string) (Result, error)
+	Call(ctx context.Context, name string, args json.RawMessage) (Result, error)
+	// Delegate hands the call's task to the agent that the call names.
+	Delegate(context.Context) (Result, error)
+}
+
 // Agent returns the tool that hands a server a task.
 func Agent(server config.Server, description string) Tool {
-	return Tool{Name: server.AgentTool(), Description: description, Input: object(fields{"task": text("")}, "task"), Set: ServerSet, Server: server.Slug}
+	return Tool{
+		Name: server.AgentTool(), Set: ServerSet, Server: server.Slug, Description: description,
+		Input: Object(Fields{"task": Text("")}, "task"), Handler: handleBound(ServerCall.Delegate),
+	}
+}
+
+// Passed returns a server's own tool under the name that callers know. listing is as tools/list shows it.
+func Passed(server config.Server, name string, listing json.RawMessage) Tool {
+	return Tool{
+		Name: name, Set: ServerSet, Server: server.Slug, Passed: listing,
+		Handler: Handle(func(host ServerCall, ctx context.Context, args json.RawMessage) (Result, error) {
+			return host.Call(ctx, name, args)
+		}),
+	}
 }
 
 // IsAgent reports whether a name has the form of an agent's tool. No other tool's has.
@@ -29,19 +52,31 @@ func ReturnsTask(name string) bool {
 
 // Finders returns find_tools and call_tool, as callers are offered them.
 func Finders() []Tool {
-	return in(ServerSet, []Tool{
+	type arguments struct {
+		Query, Name string
+		Arguments   json.RawMessage
+	}
+	return []Tool{
 		{
 			Name:        FindTools,
+			Set:         ServerSet,
 			Description: "Search the tools of the person's other MCP servers. Returns names and schemas for call_tool.",
-			Input:       object(fields{"query": text("Keywords, or a server's name")}, "query"),
+			Input:       Object(Fields{"query": Text("Keywords, or a server's name")}, "query"),
 			ReadOnly:    true,
+			Handler: Handle(func(host ServerCall, ctx context.Context, args arguments) (Result, error) {
+				return host.Find(ctx, args.Query)
+			}),
 		},
 		{
 			Name:        CallTool,
+			Set:         ServerSet,
 			Description: "Call a tool that find_tools gave.",
-			Input:       object(fields{"name": text(""), "arguments": {Type: "object"}}, "name"),
+			Input:       Object(Fields{"name": Text(""), "arguments": {Type: "object"}}, "name"),
+			Handler: Handle(func(host ServerCall, ctx context.Context, args arguments) (Result, error) {
+				return host.Call(ctx, args.Name, args.Arguments)
+			}),
 		},
-	})
+	}
 }
 
 // Permitted returns the servers that are switched on and that the settings do not deny. A tool that

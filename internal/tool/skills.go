@@ -5,7 +5,7 @@ func ReadSkill() Tool {
 	return Tool{
 		Name:        "read_skill",
 		Description: "Read a listed skill's instructions and steps.",
-		Input:       object(fields{"name": text("")}, "name"),
+		Input:       Object(Fields{"name": Text("")}, "name"),
 		ReadOnly:    true,
 	}
 }

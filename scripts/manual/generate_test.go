@@ -13,6 +13,8 @@ import (
 
 	"github.com/tabhand/tabhand/internal/config"
 	"github.com/tabhand/tabhand/internal/tool"
+	_ "github.com/tabhand/tabhand/internal/tool/browser" // These register their tools.
+	_ "github.com/tabhand/tabhand/internal/tool/toolbox"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/tools.md")
@@ -84,10 +86,9 @@ func (p *toolsPage) write() {
 			p.paragraph(p.note(string(set)))
 		}
 		p.paragraph("### `" + offered.Name + "`")
-		// What follows this depends on the system, and the set's note covers it.
-		description, _, _ := strings.Cut(offered.Description, " Commands are not confined")
-		if description != "" {
-			p.paragraph("> " + description)
+		// Its caveat depends on the system, and the set's note covers it.
+		if offered.Description != "" {
+			p.paragraph("> " + offered.Description)
 		}
 		p.paragraph(p.note(offered.Name))
 		p.arguments(offered.Input, offered.Name, string(set))

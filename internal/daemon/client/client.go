@@ -71,12 +71,12 @@ func (c *Client) Close() {
 
 // Call runs a tool in the daemon, starting one if need be.
 func (c *Client) Call(ctx context.Context, call tool.Call, progress func(line string)) tool.Result {
-	if offered, _ := tool.Named(call.Tool); offered.Set == tool.TerminalSet {
+	offered, _ := tool.Named(call.Tool)
+	if offered.Set == tool.TerminalSet {
 		call.Env = os.Environ() // The daemon's is that of whichever client started it.
 	}
 	request := tool.Request{Call: call, ID: uuid.NewString(), ClientID: c.id, Settings: c.config.Settings}
-	// The daemon knows a resent execute_task or agent's task by its id, and joins the task that it made. A resent resume_task only waits.
-	repeatable := call.Tool == tool.ExecuteTask || tool.IsAgent(call.Tool) || call.Tool == tool.GetStatus || call.Tool == tool.StopTask || call.Tool == tool.ResumeTask
+	repeatable := offered.Resendable || tool.IsAgent(call.Tool) // An agent's task is joined, as execute_task's is.
 	for attempt := 1; ; attempt++ {
 		request.Resent = attempt > 1
 		body, err := json.Marshal(request)

@@ -46,7 +46,7 @@ func (c stageCaller) Call(ctx context.Context, call tool.Call, _ func(string)) t
 func newStage(t *testing.T) *stage {
 	t.Parallel()
 	s := &stage{T: t, waiting: make(chan struct{}, 1), cancelled: make(chan struct{}, 1), ended: make(chan string, 2*maxSessions)}
-	s.server = New(Options{Tools: tool.Tasks(), Log: zap.NewNop(), BackendFor: func(caller Caller) Backend { return stageCaller{s, caller.ID} }})
+	s.server = New(Options{Tools: tool.In(tool.TaskSet), Log: zap.NewNop(), BackendFor: func(caller Caller) Backend { return stageCaller{s, caller.ID} }})
 	s.handler = NewHTTP(s.server, time.Hour, func(id string) { s.ended <- id })
 	listener := httptest.NewServer(s.handler)
 	t.Cleanup(listener.Close)
@@ -175,8 +175,8 @@ func TestClientsHearThatTheToolsHaveChanged(t *testing.T) {
 		session := s.connect("a", protocol, "", &mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { hear() }})
 		// The client opens its stream in the background, and misses what comes before.
 		for heard.Err() == nil {
-			s.server.Offer(tool.Tasks())
-			s.server.Offer(tool.Tasks()[:1])
+			s.server.Offer(tool.In(tool.TaskSet))
+			s.server.Offer(tool.In(tool.TaskSet)[:1])
 			select {
 			case <-heard.Done():
 			case <-time.After(100 * time.Millisecond):

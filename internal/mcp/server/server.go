@@ -83,7 +83,7 @@ func (s *Server) Offer(offered []tool.Tool) {
 	s.offered = make(map[string]tool.Tool, len(offered))
 	for _, one := range offered {
 		s.offered[one.Name] = one
-		if !reflect.DeepEqual(earlier[one.Name], one) {
+		if !reflect.DeepEqual(Listing(earlier[one.Name]), Listing(one)) {
 			s.add(one)
 		}
 		delete(earlier, one.Name)
@@ -110,7 +110,7 @@ func (s *Server) isOffered(name string) bool {
 
 // Listing returns a tool as tools/list shows it.
 func Listing(offered tool.Tool) *mcp.Tool {
-	listed := &mcp.Tool{Name: offered.Name, Description: offered.Description, InputSchema: offered.Input}
+	listed := &mcp.Tool{Name: offered.Name, Description: offered.Describe(), InputSchema: offered.Input}
 	if offered.Passed != nil {
 		// The schema stays as written: decoding it would reorder its keys and round its numbers.
 		listed.InputSchema = new(json.RawMessage)

@@ -41,56 +41,25 @@ func New(runner Runner, workspaceDir string, home config.Home) *View {
 // Forget makes the next action show the whole viewport instead of what changed.
 func (v *View) Forget() { v.seen.Forget() }
 
-// arguments holds those of all the browser tools.
-type arguments struct {
-	URL      string          `json:"url"`
-	Steps    json.RawMessage `json:"steps"`
-	Target   string          `json:"target"`
-	Selector string          `json:"selector"`
-	Text     *string         `json:"text"`
-	Submit   bool            `json:"submit"`
-	Find     string          `json:"find"`
-	Cursor   string          `json:"cursor"`
-	FullPage bool            `json:"full_page"`
-	Marks    bool            `json:"marks"`
-	Format   string          `json:"format"`
-	Next     string          `json:"next"`
-	MaxPages int             `json:"max_pages"`
+// Serves reports whether a tool runs on a View.
+func Serves(offered tool.Tool) bool { return tool.RunsOn[*View](offered) }
+
+// Call runs a tool that this package serves.
+func (v *View) Call(ctx context.Context, toolName string, args json.RawMessage) tool.Result {
+	offered, _ := tool.Named(toolName)
+	result, err := offered.Run(ctx, v, args)
+	if err != nil {
+		return tool.Errorf("%.60s failed: %v.", toolName, err)
+	}
+	return result
 }
 
-// Call runs one of the browser tools.
-func (v *View) Call(ctx context.Context, toolName string, raw json.RawMessage) tool.Result {
-	var args arguments
-	if len(raw) > 0 {
-		if err := json.Unmarshal(raw, &args); err != nil {
-			return tool.Errorf("%s could not read its arguments (%v); correct them and call again.", toolName, err)
-		}
+func (v *View) actAsWritten(ctx context.Context, args arguments) tool.Result {
+	steps, err := ParseSteps(args.Steps)
+	if err != nil {
+		return tool.Errorf("No step was run: %v.", err)
 	}
-	if args.Target == "" && args.Selector != "" {
-		args.Target = selectorTarget(args.Selector)
-	}
-	args.Target = plainTarget(args.Target)
-	switch toolName {
-	case "browser_navigate":
-		return v.actOnce(ctx, protocol.Step{Do: protocol.Navigate, URL: args.URL})
-	case "browser_click":
-		return v.actOnce(ctx, protocol.Step{Do: protocol.Click, Target: args.Target})
-	case "browser_type":
-		return v.actOnce(ctx, protocol.Step{Do: protocol.Type, Target: args.Target, Text: args.Text, Submit: args.Submit})
-	case "browser_act":
-		steps, err := ParseSteps(args.Steps)
-		if err != nil {
-			return tool.Errorf("No step was run: %v.", err)
-		}
-		return v.Act(ctx, steps)
-	case "browser_snapshot":
-		return v.watched(ctx, false, args)
-	case "browser_screenshot":
-		return v.screenshot(ctx, args)
-	case "browser_extract":
-		return v.watched(ctx, true, args)
-	}
-	return tool.Errorf("%.60q is not a browser tool; use one from the tool list.", toolName)
+	return v.Act(ctx, steps)
 }
 
 func (v *View) actOnce(ctx context.Context, step protocol.Step) tool.Result {

@@ -37,24 +37,44 @@ type request struct {
 	options
 }
 
-// Call runs one of tool.Documents, with arguments that its schema has checked.
+func (r request) isOnWeb() bool {
+	return slices.ContainsFunc([]string{r.Path, r.URI}, func(place string) bool {
+		scheme, _, found := strings.Cut(strings.ToLower(strings.TrimSpace(place)), ":")
+		return found && (scheme == "http" || scheme == "https")
+	})
+}
+
+// call is what the document tools run on: the converter, with one caller's documents.
+type call struct {
+	*Converter
+	source Source
+}
+
+// Serves reports whether a tool runs on a Converter.
+func Serves(offered tool.Tool) bool { return tool.RunsOn[call](offered) }
+
+// Call runs a tool that this package serves, with arguments that its schema has checked.
 func (c *Converter) Call(ctx context.Context, source Source, toolName string, args json.RawMessage) tool.Result {
-	var r request
-	if err := json.Unmarshal(args, &r); err != nil {
-		return tool.Errorf("%s could not read its arguments (%v); correct them and call again", toolName, err)
-	}
-	if r.Path == "" && r.URI == "" || r.Path != "" && r.URI != "" && r.Path != r.URI {
-		return tool.Errorf("%s needs either `path` or `uri`; give one and call again", toolName)
-	}
-	extension := strings.ToLower(filepath.Ext(r.Output))
-	if toolName == "markitdown_extract" && r.Format != "markdown" && (extension == ".csv" || extension == ".tsv") {
-		r.Format = extension[1:]
-	}
-	text, err := c.answer(ctx, source, r)
+	offered, _ := tool.Named(toolName)
+	result, err := offered.Run(ctx, call{c, source}, args)
 	if err != nil {
 		return tool.Errorf("%s: %v", toolName, err)
 	}
-	return tool.Result{Text: text}
+	return result
+}
+
+func (c call) whole(ctx context.Context, r request) (string, error) {
+	if r.Path == "" && r.URI == "" || r.Path != "" && r.URI != "" && r.Path != r.URI {
+		return "", errors.New("it needs either `path` or `uri`; give one and call again")
+	}
+	return c.answer(ctx, c.source, r)
+}
+
+func (c call) part(ctx context.Context, r request) (string, error) {
+	if extension := strings.ToLower(filepath.Ext(r.Output)); r.Format != "markdown" && (extension == ".csv" || extension == ".tsv") {
+		r.Format = extension[1:]
+	}
+	return c.whole(ctx, r)
 }
 
 func (c *Converter) answer(ctx context.Context, source Source, r request) (string, error) {

@@ -14,7 +14,7 @@ const (
 	maxResultBytes = 40000
 )
 
-// request holds the arguments of any file tool.
+// request holds the arguments of the tools in tools.go.
 type request struct {
 	Path, Encoding, Content, Pattern, Glob, Old, New string
 	Append, Recursive, All                           bool
@@ -25,30 +25,13 @@ type request struct {
 	StartColumn                                      int  `json:"start_column"`
 }
 
-// Call runs one of tool.Files.
+// Serves reports whether a tool runs on a Workspace.
+func Serves(offered tool.Tool) bool { return tool.RunsOn[*Workspace](offered) }
+
+// Call runs a tool that this package serves.
 func (w *Workspace) Call(ctx context.Context, toolName string, args json.RawMessage) tool.Result {
-	var r request
-	if err := json.Unmarshal(args, &r); err != nil {
-		return tool.Errorf("%s cannot read its arguments (%v); correct them and call again.", toolName, err)
-	}
-	var result tool.Result
-	var err error
-	switch toolName {
-	case "file_read":
-		result, err = w.read(r)
-	case "file_write":
-		result.Text, err = w.write(ctx, r)
-	case "file_list":
-		result.Text, err = w.list(ctx, r)
-	case "file_search":
-		result.Text, err = w.search(ctx, r)
-	case "file_replace":
-		result.Text, err = w.replace(ctx, r)
-	case "file_delete":
-		result.Text, err = w.remove(ctx, r)
-	default:
-		return tool.Errorf("%q is no file tool.", toolName)
-	}
+	offered, _ := tool.Named(toolName)
+	result, err := offered.Run(ctx, w, args)
 	if err != nil {
 		return tool.Errorf("%s failed: %v.", toolName, err)
 	}

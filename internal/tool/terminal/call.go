@@ -24,7 +24,7 @@ const (
 	maxCommandBytes = 120 << 10
 )
 
-// request holds the arguments of any terminal tool.
+// request holds the arguments of the tools in tools.go.
 type request struct {
 	Action, Command, Input, Cwd string
 	SessionID                   string   `json:"session_id"`
@@ -44,27 +44,30 @@ func (r request) waitOr(usual time.Duration) time.Duration {
 	return seconds(*r.Wait)
 }
 
-// Call runs one of tool.Terminal. When ctx ends, only the wait does: the result is kept to be read.
-func (h *Host) Call(ctx context.Context, scope Scope, toolName string, args json.RawMessage) tool.Result {
-	var r request
-	if err := json.Unmarshal(args, &r); err != nil {
-		return tool.Errorf("%s cannot read its arguments (%v); correct them and call again.", toolName, err)
+// onlyReads reports whether a call of terminal_session neither runs nor types anything.
+func (r request) onlyReads() bool { return r.Command == "" && r.Input == "" && r.Action != "send" }
+
+func (r request) checkSize() error {
+	if len(r.Command)+len(r.Input) > maxCommandBytes || strings.ContainsRune(r.Command, 0) {
+		return fmt.Errorf("a command or input holds at most %d KB, and no NUL; put it in a file and run that", maxCommandBytes>>10)
 	}
-	var result tool.Result
-	var err error
-	switch {
-	case ctx.Err() != nil:
-		err = context.Cause(ctx)
-	case len(r.Command)+len(r.Input) > maxCommandBytes || strings.ContainsRune(r.Command, 0):
-		err = fmt.Errorf("a command or input holds at most %d KB, and no NUL; put it in a file and run that", maxCommandBytes>>10)
-	case toolName == "terminal_execute", toolName == "sandbox_execute_bash":
-		result, err = h.execute(ctx, scope, r, toolName == "sandbox_execute_bash")
-	case toolName == "terminal_session":
-		result, err = h.converse(ctx, scope, r)
-	case toolName == "terminal_kill":
-		result, err = h.kill(ctx, scope, r)
-	default:
-		err = errors.New("it is no terminal tool")
+	return nil
+}
+
+// call is what the terminal tools run on: the host, as one caller sees it.
+type call struct {
+	*Host
+	scope Scope
+}
+
+// Serves reports whether a tool runs on a Host.
+func Serves(offered tool.Tool) bool { return tool.RunsOn[call](offered) }
+
+// Call runs a tool that this package serves. When ctx ends, only the wait does: the result is kept to be read.
+func (h *Host) Call(ctx context.Context, scope Scope, toolName string, args json.RawMessage) (result tool.Result) {
+	err := context.Cause(ctx)
+	if offered, _ := tool.Named(toolName); err == nil {
+		result, err = offered.Run(ctx, call{h, scope}, args)
 	}
 	if err != nil {
 		return tool.Errorf("%s failed: %s.", toolName, strings.TrimSuffix(err.Error(), "."))
@@ -77,7 +80,18 @@ func (h *Host) Call(ctx context.Context, scope Scope, toolName string, args json
 	return result
 }
 
-func (h *Host) execute(ctx context.Context, scope Scope, r request, needsBash bool) (tool.Result, error) {
+func (c call) execute(ctx context.Context, r request) (tool.Result, error) {
+	return c.runOnce(ctx, r, false)
+}
+
+func (c call) executeBash(ctx context.Context, r request) (tool.Result, error) {
+	return c.runOnce(ctx, r, true)
+}
+
+func (c call) runOnce(ctx context.Context, r request, needsBash bool) (tool.Result, error) {
+	if err := r.checkSize(); err != nil {
+		return tool.Result{}, err
+	}
 	if strings.TrimSpace(r.Command) == "" {
 		return tool.Result{}, errors.New("the command is empty; give one")
 	}
@@ -87,21 +101,24 @@ func (h *Host) execute(ctx context.Context, scope Scope, r request, needsBash bo
 	}
 	s := newSession(r.Command)
 	s.timeout, s.uncut = cmp.Or(seconds(r.Timeout), defaultTimeout), r.Truncate != nil && !*r.Truncate
-	if err := h.start(scope, r.Cwd, argv, s); err != nil {
+	if err := c.start(c.scope, r.Cwd, argv, s); err != nil {
 		return tool.Result{}, err
 	}
 	patience := commandWait
-	if scope.Tied {
+	if c.scope.Tied {
 		patience = longestTime
 	}
-	scope.await(ctx, s, r.waitOr(patience))
-	return h.collect(ctx, s, ""), nil
+	c.scope.await(ctx, s, r.waitOr(patience))
+	return c.collect(ctx, s, ""), nil
 }
 
 // converse goes by the arguments given rather than by the action, which models often leave out.
-func (h *Host) converse(ctx context.Context, scope Scope, r request) (tool.Result, error) {
+func (c call) converse(ctx context.Context, r request) (tool.Result, error) {
+	if err := r.checkSize(); err != nil {
+		return tool.Result{}, err
+	}
 	if r.Action == "list" {
-		return tool.Result{Text: h.list(scope)}, nil
+		return tool.Result{Text: c.list(c.scope)}, nil
 	}
 	if r.Action == "read" && r.Command+r.Input != "" {
 		return tool.Result{}, errors.New(`"read" types nothing; leave the action out to send a command or input`)
@@ -112,9 +129,9 @@ func (h *Host) converse(ctx context.Context, scope Scope, r request) (tool.Resul
 	var s *session
 	var err error
 	if r.Action == "start" || r.Action == "" && r.SessionID == "" && (r.Command != "" || r.Input == "") {
-		s, err = h.open(ctx, scope, r.Command)
+		s, err = c.open(ctx, c.scope, r.Command)
 	} else {
-		s, err = h.find(scope, r.SessionID)
+		s, err = c.find(c.scope, r.SessionID)
 	}
 	if err != nil {
 		return tool.Result{}, err
@@ -123,7 +140,7 @@ func (h *Host) converse(ctx context.Context, scope Scope, r request) (tool.Resul
 		r.Input = "\n"
 	}
 	if r.Command+r.Input == "" && s.id != r.SessionID {
-		return h.collect(ctx, s, ""), nil
+		return c.collect(ctx, s, ""), nil
 	}
 	var echo string
 	patience := sessionWait
@@ -137,7 +154,7 @@ func (h *Host) converse(ctx context.Context, scope Scope, r request) (tool.Resul
 	case !s.lasting:
 		return tool.Result{}, fmt.Errorf("%s is a one-off command, which takes no input; read it with session_id alone, or end it with terminal_kill", s.id)
 	case !s.running():
-		result := h.collect(ctx, s, "")
+		result := c.collect(ctx, s, "")
 		return tool.Errorf("Nothing was typed, since the session had ended.\n%s", result.Text), nil
 	default:
 		if r.Command == "" && !s.atPrompt() {
@@ -147,8 +164,8 @@ func (h *Host) converse(ctx context.Context, scope Scope, r request) (tool.Resul
 			return tool.Result{}, err
 		}
 	}
-	scope.await(ctx, s, r.waitOr(patience))
-	return h.collect(ctx, s, echo), nil
+	c.scope.await(ctx, s, r.waitOr(patience))
+	return c.collect(ctx, s, echo), nil
 }
 
 func (scope Scope) await(ctx context.Context, s *session, patience time.Duration) {
@@ -171,8 +188,8 @@ func (h *Host) open(ctx context.Context, scope Scope, title string) (*session, e
 	return s, nil
 }
 
-func (h *Host) kill(ctx context.Context, scope Scope, r request) (tool.Result, error) {
-	s, err := h.find(scope, r.SessionID)
+func (c call) kill(ctx context.Context, r request) (tool.Result, error) {
+	s, err := c.find(c.scope, r.SessionID)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -180,7 +197,7 @@ func (h *Host) kill(ctx context.Context, scope Scope, r request) (tool.Result, e
 	if !s.awaitEnd(ctx) {
 		return tool.Result{}, fmt.Errorf("%s was told to end, but has not yet; call again to check", s.id)
 	}
-	result := h.collect(ctx, s, "")
+	result := c.collect(ctx, s, "")
 	result.IsError = false
 	return result, nil
 }

@@ -49,7 +49,7 @@ func New(home config.Home, vault *secrets.Vault) *Box {
 
 // Serves reports whether a tool is one of the toolbox's.
 func Serves(offered tool.Tool) bool {
-	return offered.Set == tool.FileSet || offered.Set == tool.TerminalSet || offered.Set == tool.DocumentSet
+	return files.Serves(offered) || terminal.Serves(offered) || document.Serves(offered)
 }
 
 // Call runs a tool, if the caller's settings allow it. The arguments must fit its schema.
@@ -63,7 +63,7 @@ func (b *Box) Call(ctx context.Context, caller Caller, offered tool.Tool, args j
 }
 
 func (b *Box) run(ctx context.Context, caller Caller, offered tool.Tool, args json.RawMessage) tool.Result {
-	if offered.Set == tool.TerminalSet {
+	if terminal.Serves(offered) {
 		defer b.owners.use(caller.Owner)()
 		if caller.Env == nil {
 			caller.Env = slices.Concat(os.Environ(), caller.Settings.Browser.Env)
@@ -76,7 +76,7 @@ func (b *Box) run(ctx context.Context, caller Caller, offered tool.Tool, args js
 	}
 	defer workspace.Close()
 	workspace.HideSecrets(b.vault.Redact)
-	if offered.Set == tool.DocumentSet {
+	if document.Serves(offered) {
 		return b.documents.Call(ctx, source{workspace, caller.Fetch}, offered.Name, args)
 	}
 	return workspace.Call(ctx, offered.Name, args)

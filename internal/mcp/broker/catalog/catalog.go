@@ -60,7 +60,9 @@ func passed(server config.Server, offered broker.Tool) tool.Tool {
 		listing.OutputSchema = nil // Clients would refuse the answer that the call waits for the person.
 	}
 	data, _ := json.Marshal(listing) // Its schemas have been decoded.
-	return tool.Tool{Name: offered.Alias, Description: offered.Description, ReadOnly: offered.ReadOnly, Set: tool.ServerSet, Server: server.Slug, Passed: data}
+	definition := tool.Passed(server, offered.Alias, data)
+	definition.Description, definition.ReadOnly = offered.Description, offered.ReadOnly
+	return definition
 }
 
 // Named returns those of a server's tools that are not denied, each with the Alias by which callers know it.
@@ -108,7 +110,7 @@ func (c Catalog) Lookup(name string) (tool.Tool, bool) {
 	}
 	for _, server := range owners(enabled, name) {
 		if server.Mode == config.ServerTools {
-			return tool.Tool{Name: name, Set: tool.ServerSet, Server: server.Slug, Passed: json.RawMessage("{}")}, true
+			return tool.Passed(server, name, json.RawMessage("{}")), true
 		}
 	}
 	return tool.Tool{}, false

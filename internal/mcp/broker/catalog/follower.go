@@ -17,8 +17,6 @@ import (
 type Follower struct {
 	Home     config.Home
 	Settings func() (config.Settings, error)
-	// Confined is as for tool.Enabled.
-	Confined func() bool
 	// Read, if set, is told of the entries each time that they have been read anew.
 	Read func(config.Servers)
 
@@ -44,7 +42,7 @@ func (f *Follower) Changed() ([]tool.Tool, bool) {
 		return nil, false
 	}
 	servers, err := config.ReadServers(f.Home)
-	on, toolsErr := tool.Enabled(settings, f.Confined)
+	on, toolsErr := tool.Enabled(settings)
 	if err != nil || toolsErr != nil {
 		return nil, false
 	}

@@ -1,0 +1,119 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/tool"
+)
+
+func init() {
+	tool.Register(
+		tool.Tool{
+			Name:        "browser_navigate",
+			Set:         tool.BrowserSet,
+			Description: "Open a URL in the person's logged-in browser. Returns a snapshot.",
+			Input:       input(tool.Fields{"url": tool.Text("")}, "url"),
+			Handler: handle(func(v *View, ctx context.Context, args arguments) tool.Result {
+				return v.actOnce(ctx, protocol.Step{Do: protocol.Navigate, URL: args.URL})
+			}),
+		},
+		tool.Tool{
+			Name:        "browser_snapshot",
+			Set:         tool.BrowserSet,
+			Description: `The viewport and its surroundings as text, with a ref for each control: [e12] button "Publish".`,
+			Input: input(tool.Fields{
+				"find":   tool.Text("Search the whole page"),
+				"target": tool.Text("One region"),
+				"cursor": tool.Text(""),
+			}),
+			ReadOnly: true,
+			Handler:  handle(func(v *View, ctx context.Context, args arguments) tool.Result { return v.watched(ctx, false, args) }),
+		},
+		tool.Tool{
+			Name: "browser_act",
+			Set:  tool.BrowserSet,
+			Description: "Run steps in order, stop at the first failure, and return what changed. Batch all that you can. " +
+				`A target is a ref (e12), css=#id, role and name (button "Publish"), or a visible name or label, resolved when its step runs. ` +
+				"Steps: " + tool.StepUsage() + ". {{secret:NAME}} in text types a stored secret.",
+			Input:   input(tool.Fields{"steps": tool.List("", tool.StepSchema())}, "steps"),
+			Handler: handle((*View).actAsWritten),
+		},
+		tool.Tool{
+			Name:        "browser_click",
+			Set:         tool.BrowserSet,
+			Description: "Click one target and return what changed.",
+			Input:       input(tool.Fields{"target": tool.Text(""), "selector": tool.Text("CSS")}),
+			Handler: handle(func(v *View, ctx context.Context, args arguments) tool.Result {
+				return v.actOnce(ctx, protocol.Step{Do: protocol.Click, Target: args.Target})
+			}),
+		},
+		tool.Tool{
+			Name:        "browser_type",
+			Set:         tool.BrowserSet,
+			Description: "Replace a field's text and return what changed.",
+			Input:       input(tool.Fields{"target": tool.Text(""), "selector": tool.Text("CSS"), "text": tool.Text(""), "submit": tool.Flag("")}, "text"),
+			Handler: handle(func(v *View, ctx context.Context, args arguments) tool.Result {
+				return v.actOnce(ctx, protocol.Step{Do: protocol.Type, Target: args.Target, Text: args.Text, Submit: args.Submit})
+			}),
+		},
+		tool.Tool{
+			Name:        "browser_screenshot",
+			Set:         tool.BrowserSet,
+			Description: "A picture of the page or a target.",
+			Input:       input(tool.Fields{"target": tool.Text(""), "full_page": tool.Flag(""), "marks": tool.Flag("Draw refs on it")}),
+			ReadOnly:    true,
+			Handler:     handle((*View).screenshot),
+		},
+		tool.Tool{
+			Name:        "browser_extract",
+			Set:         tool.BrowserSet,
+			Description: "Read the whole page as Markdown, or its tables and repeated items as CSV or JSON.",
+			Input: input(tool.Fields{
+				"target":    tool.Text(""),
+				"format":    tool.Choice("markdown", "csv", "json"),
+				"next":      tool.Text(`The next-page target, or "scroll"`),
+				"max_pages": tool.Integer(""),
+				"cursor":    tool.Text(""),
+			}),
+			// To read more than one page, it clicks or scrolls.
+			LooksIf: tool.When(func(args arguments) bool { return args.Next == "" && args.MaxPages <= 1 }),
+			Handler: handle(func(v *View, ctx context.Context, args arguments) tool.Result { return v.watched(ctx, true, args) }),
+		},
+	)
+}
+
+// input returns a browser tool's schema, with the task_id that each takes.
+func input(own tool.Fields, required ...string) tool.Schema {
+	own["task_id"] = tool.Text("")
+	return tool.Object(own, required...)
+}
+
+// arguments holds those of the tools in this file.
+type arguments struct {
+	URL      string          `json:"url"`
+	Steps    json.RawMessage `json:"steps"`
+	Target   string          `json:"target"`
+	Selector string          `json:"selector"`
+	Text     *string         `json:"text"`
+	Submit   bool            `json:"submit"`
+	Find     string          `json:"find"`
+	Cursor   string          `json:"cursor"`
+	FullPage bool            `json:"full_page"`
+	Marks    bool            `json:"marks"`
+	Format   string          `json:"format"`
+	Next     string          `json:"next"`
+	MaxPages int             `json:"max_pages"`
+}
+
+// handle makes a handler that gets its target in plain form.
+func handle(method func(*View, context.Context, arguments) tool.Result) tool.Handler {
+	return tool.Handle(func(v *View, ctx context.Context, args arguments) (tool.Result, error) {
+		if args.Target == "" && args.Selector != "" {
+			args.Target = selectorTarget(args.Selector)
+		}
+		args.Target = plainTarget(args.Target)
+		return method(v, ctx, args), nil
+	})
+}
