@@ -17,9 +17,9 @@ import (
 	"github.com/tabhand/tabhand/bridge/protocol"
 )
 
-// Source holds the TypeScript form of the wire types, which the extension is bundled with.
+// Source holds the TypeScript form of the wire types and the verbs, which the extension is bundled with.
 //
-//go:embed protocol/wire.ts
+//go:embed protocol/*.ts
 var Source embed.FS
 
 const handshakeTimeout = 10 * time.Second

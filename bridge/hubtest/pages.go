@@ -24,7 +24,7 @@ func (h *Hub) ShowPages(ctx context.Context, page func(visit int) []protocol.Nod
 		for index := 0; index < len(order.Actions) && err == nil; index++ {
 			err = exchange[protocol.Verdict](ctx, h, protocol.Intent{TaskID: order.TaskID, Order: order.ID, Index: index, URL: url})
 			if err == nil {
-				err = exchange[protocol.Ack](ctx, h, protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Index: index, OK: true, Note: "done"})
+				err = exchange[protocol.Ack](ctx, h, protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Index: index, Ending: protocol.EndDone, Note: "done"})
 			}
 		}
 		next.Report = &protocol.Report{Order: order.ID, URL: url, Page: &protocol.Page{Document: fmt.Sprint(visit), Nodes: page(visit)}}

@@ -11,7 +11,7 @@ import (
 )
 
 // Version rises when a message changes in a way that an older peer would misread.
-const Version = 1
+const Version = 2
 
 // ToHub is a message from the daemon. Its method gives the frame's "type".
 type ToHub interface{ toHub() string }
@@ -100,25 +100,6 @@ type Verdict struct {
 	Secret string `json:"secret,omitempty"`
 	// Reason says why a step is refused.
 	Reason string `json:"reason,omitempty"`
-}
-
-// Outcome says how a step ended. The Hub resends it after each reconnection until it gets an Ack.
-type Outcome struct {
-	TaskID string `json:"task_id"`
-	Order  int    `json:"order"`
-	Index  int    `json:"index"`
-	OK     bool   `json:"ok"`
-	// Unknown means that input was sent, but the page or tab was lost before its effect was seen.
-	Unknown bool `json:"unknown,omitempty"`
-	// Paused means that a pause or a lost connection cut the step short, and that running it again would do no harm.
-	Paused bool `json:"paused,omitempty"`
-	// Sent means that the step failed after its input had gone out, so that running it again might act twice.
-	Sent bool `json:"sent,omitempty"`
-	// Barred means that the guard or the person did not allow the step.
-	Barred bool   `json:"barred,omitempty"`
-	Trace  *Trace `json:"trace,omitempty"`
-	// Note says what was done, or what was tried, what was seen and what to do next.
-	Note string `json:"note"`
 }
 
 // Ack confirms that an Outcome is in the journal.

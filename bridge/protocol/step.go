@@ -1,29 +1,7 @@
 package protocol
 
-// Verb is what a step does.
-type Verb string
-
-// The verbs of the step vocabulary.
-const (
-	Navigate   Verb = "navigate"
-	Back       Verb = "back"
-	Forward    Verb = "forward"
-	ReloadPage Verb = "reload"
-	Click      Verb = "click"
-	Hover      Verb = "hover"
-	Type       Verb = "type"
-	Select     Verb = "select"
-	Check      Verb = "check"
-	Press      Verb = "press"
-	Scroll     Verb = "scroll"
-	Drag       Verb = "drag"
-	Upload     Verb = "upload"
-	Dialog     Verb = "dialog"
-	Wait       Verb = "wait"
-	Tab        Verb = "tab"
-)
-
-// Step is one thing to do in the browser, whichever source it came from.
+// Step is one thing to do in the browser, whichever source it came from. Verbs says which
+// fields a verb takes. The tags help and enum are for the tool schema.
 type Step struct {
 	Do  Verb   `json:"do"`
 	URL string `json:"url,omitempty"`
@@ -32,22 +10,22 @@ type Step struct {
 	// X and Y are a point in the latest screenshot.
 	X      *float64 `json:"x,omitempty"`
 	Y      *float64 `json:"y,omitempty"`
-	Button string   `json:"button,omitempty"`
+	Button string   `json:"button,omitempty" enum:"left right middle"`
 	Count  int      `json:"count,omitempty"`
 	// Text is a pointer because typing the empty string clears a field.
 	Text      *string  `json:"text,omitempty"`
 	Append    bool     `json:"append,omitempty"`
-	Submit    bool     `json:"submit,omitempty"`
-	Format    string   `json:"format,omitempty"`
+	Submit    bool     `json:"submit,omitempty" help:"Then press Enter"`
+	Format    string   `json:"format,omitempty" help:"\"markdown\" pastes rich text"`
 	Value     *string  `json:"value,omitempty"`
 	Checked   *bool    `json:"checked,omitempty"`
-	Key       string   `json:"key,omitempty"`
-	Direction string   `json:"direction,omitempty"`
+	Key       string   `json:"key,omitempty" help:"Enter, Control+A"`
+	Direction string   `json:"direction,omitempty" help:"up, down, left or right"`
 	To        string   `json:"to,omitempty"`
-	Files     []string `json:"files,omitempty"`
+	Files     []string `json:"files,omitempty" help:"In the workspace"`
 	Accept    *bool    `json:"accept,omitempty"`
 	// Gone is a text or target whose disappearance is awaited.
-	Gone    string  `json:"gone,omitempty"`
+	Gone    string  `json:"gone,omitempty" help:"Text or target"`
 	Seconds float64 `json:"seconds,omitempty"`
 	Open    string  `json:"open,omitempty"`
 	Switch  string  `json:"switch,omitempty"`

@@ -145,6 +145,8 @@ type StepView struct {
 	Target *Subject   `json:"target,omitempty"`
 	Mark   StepMark   `json:"mark,omitempty"`
 	Status StepStatus `json:"status"`
+	// Failure is why the step failed or is unknown. Steps from before it was journalled have none.
+	Failure FailureReason `json:"failure,omitempty"`
 	// Paused means that the step failed only because a pause cut it short.
 	Paused bool `json:"paused,omitempty"`
 	// Sent means that the step failed after its input had gone out.

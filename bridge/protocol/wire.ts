@@ -38,7 +38,7 @@ export interface Picture {
   image: WireImage;
 }
 
-export const Version = 1;
+export const Version = 2;
 
 /** Welcome is the daemon's first message. Proof shows that it knows the pairing secret. */
 export interface Welcome {
@@ -122,25 +122,6 @@ export interface Verdict {
   reason?: string;
 }
 
-/** Outcome says how a step ended. The Hub resends it after each reconnection until it gets an Ack. */
-export interface Outcome {
-  task_id: string;
-  order: number;
-  index: number;
-  ok: boolean;
-  /** Unknown means that input was sent, but the page or tab was lost before its effect was seen. */
-  unknown?: boolean;
-  /** Paused means that a pause or a lost connection cut the step short, and that running it again would do no harm. */
-  paused?: boolean;
-  /** Sent means that the step failed after its input had gone out, so that running it again might act twice. */
-  sent?: boolean;
-  /** Barred means that the guard or the person did not allow the step. */
-  barred?: boolean;
-  trace?: Trace;
-  /** Note says what was done, or what was tried, what was seen and what to do next. */
-  note: string;
-}
-
 /** Ack confirms that an Outcome is in the journal. */
 export interface Ack {
   task_id: string;
@@ -168,6 +149,19 @@ export interface WireError {
 
 /** Reload tells the extension to reload itself, because its folder holds a different build. */
 export type Reload = object;
+
+/** Outcome says how a step ended. The Hub resends it after each reconnection until it gets an Ack. */
+export interface Outcome {
+  task_id: string;
+  order: number;
+  index: number;
+  ending: Ending;
+  /** Failure is set unless the step is done. */
+  failure?: FailureReason;
+  trace?: Trace;
+  /** Note says what was done, or what was tried, what was seen and what to do next. No code reads it. */
+  note: string;
+}
 
 /** Look asks for a view of the current tab. A snapshot covers the viewport and its surroundings, unless Target, Find or Whole is set. */
 export interface Look {
@@ -248,6 +242,15 @@ export interface Extraction {
   notes?: string[];
   /** PDF means that the tab shows a PDF, whose text is not in HTML. */
   pdf?: boolean;
+}
+
+/** Phrase is one way to word a step. */
+export interface Phrase {
+  key: PhraseKey;
+  /** When may also test "subject", the name of the element that the target resolved to. */
+  when?: Condition;
+  /** English has slots: {target}, {subject}, or a field such as {url}. A slot in quotes is shown as a quotation. */
+  english: string;
 }
 
 /** Footage is one VP9 frame of a task's recording. */
@@ -437,7 +440,7 @@ export interface Setup {
   config_file: string;
 }
 
-/** Step is one thing to do in the browser, whichever source it came from. */
+/** Step is one thing to do in the browser, whichever source it came from. Verbs says which fields a verb takes. The tags help and enum are for the tool schema. */
 export interface Step {
   do: Verb;
   url?: string;
@@ -505,6 +508,26 @@ export interface Subject {
   /** Password marks a field whose text must not be shown or journalled. */
   password?: boolean;
 }
+
+/** VerbSpec is a row of the table of verbs. The Hub gets the fields that have a JSON name. */
+export interface VerbSpec {
+  effect: Effect;
+  /** Submits is when a step that otherwise only fills in a field acts. */
+  submits?: Condition;
+  /** OpensPage is when the step needs nothing of the page before it. */
+  opens_page?: Condition;
+  /** Resends means that the step sends no input, and yet may send a form again. */
+  resends?: boolean;
+  /** Scripted means that the step can still change the page by script after its last input. */
+  scripted?: boolean;
+  /** Watched has a recording note what the page shows afterwards, as it does for any step that moves or acts. */
+  watched?: boolean;
+  /** Phrases word the step for the timeline. The first that fits is used, and the last has no When. */
+  phrases: Phrase[];
+}
+
+/** Condition holds for a step that passes all of its tests. A test is "field" (it is given, and not empty, zero or false), "!field" or "field=value". A nil Condition holds for no step. */
+export type Condition = string[];
 
 /** ToolUse is a call of a tool other than the browser's, as people see it. */
 export interface ToolUse {
@@ -578,6 +601,8 @@ export interface StepView {
   target?: Subject;
   mark?: StepMark;
   status: StepStatus;
+  /** Failure is why the step failed or is unknown. Steps from before it was journalled have none. */
+  failure?: FailureReason;
   /** Paused means that the step failed only because a pause cut it short. */
   paused?: boolean;
   /** Sent means that the step failed after its input had gone out. */
@@ -605,13 +630,17 @@ export interface WireEvent {
 
 export type Purpose = "open" | "read" | "peek";
 
+export type Ending = "done" | "failed" | "failed_after_input" | "unknown" | "paused";
+
+export type FailureReason = "invalid_step" | "target_missing" | "target_ambiguous" | "target_changed" | "target_covered" | "target_hidden" | "target_disabled" | "target_unfit" | "input_lost" | "input_rejected" | "unmet" | "site_error" | "not_loaded" | "not_allowed" | "not_readable" | "stopped" | "dialog_open" | "page_lost" | "page_crashed" | "page_replaced" | "page_timeout" | "unscriptable" | "tab_closed" | "detached" | "browser_refused" | "disconnected" | "tool_error" | "internal";
+
 export type LookKind = "none" | "snapshot" | "screenshot" | "extract" | "fetch";
 
 export type RequestKind = "stop" | "pause" | "take_over" | "resume" | "say" | "decide" | "start" | "history" | "timeline" | "picture" | "delete" | "delete_all" | "grants" | "grant" | "revoke" | "secrets" | "set_secret" | "delete_secret" | "setup";
 
 export type Choice = "once" | "always" | "deny";
 
-export type Verb = "navigate" | "back" | "forward" | "reload" | "click" | "hover" | "type" | "select" | "check" | "press" | "scroll" | "drag" | "upload" | "dialog" | "wait" | "tab";
+export type Effect = "looks" | "moves" | "fills" | "acts";
 
 export type State = "running" | "waiting" | "completed" | "failed" | "stopped";
 
@@ -624,6 +653,29 @@ export type Risk = "pay" | "delete" | "send" | "publish";
 export type StepStatus = "started" | "done" | "failed" | "unknown";
 
 export type StepMark = "read" | "check";
+
+export type Verb = "navigate" | "back" | "forward" | "reload" | "click" | "hover" | "type" | "select" | "check" | "press" | "scroll" | "drag" | "upload" | "dialog" | "wait" | "tab";
+
+export type PhraseKey = "navigate" | "back" | "forward" | "reload" | "rightClick" | "doubleClick" | "click" | "hover" | "typeAndSubmit" | "type" | "select" | "uncheck" | "check" | "pressIn" | "press" | "scrollTarget" | "scroll" | "drag" | "upload" | "dismissMessage" | "dismiss" | "acceptMessage" | "accept" | "waitGone" | "waitText" | "waitTarget" | "wait" | "openTab" | "switchTab" | "closeTab";
+
+export const VERBS: Record<Verb, VerbSpec> = {
+  navigate: {"effect":"moves","opens_page":[],"phrases":[{"key":"navigate","english":"Open {url}"}]},
+  back: {"effect":"moves","phrases":[{"key":"back","english":"Go back"}]},
+  forward: {"effect":"moves","phrases":[{"key":"forward","english":"Go forward"}]},
+  reload: {"effect":"moves","resends":true,"phrases":[{"key":"reload","english":"Reload the page"}]},
+  click: {"effect":"acts","phrases":[{"key":"rightClick","when":["button=right"],"english":"Right-click {target}"},{"key":"doubleClick","when":["count=2"],"english":"Double-click {target}"},{"key":"click","english":"Click {target}"}]},
+  hover: {"effect":"looks","phrases":[{"key":"hover","english":"Hover over {target}"}]},
+  type: {"effect":"fills","submits":["submit"],"scripted":true,"phrases":[{"key":"typeAndSubmit","when":["submit"],"english":"Type \"{text}\" into {target} and press Enter"},{"key":"type","english":"Type \"{text}\" into {target}"}]},
+  select: {"effect":"fills","scripted":true,"watched":true,"phrases":[{"key":"select","english":"Choose \"{value}\" in {target}"}]},
+  check: {"effect":"fills","phrases":[{"key":"uncheck","when":["checked=false"],"english":"Uncheck {target}"},{"key":"check","english":"Check {target}"}]},
+  press: {"effect":"acts","phrases":[{"key":"pressIn","when":["subject"],"english":"Press {key} in {target}"},{"key":"press","english":"Press {key}"}]},
+  scroll: {"effect":"looks","phrases":[{"key":"scrollTarget","when":["target"],"english":"Scroll {target} {direction}"},{"key":"scroll","english":"Scroll {direction}"}]},
+  drag: {"effect":"acts","phrases":[{"key":"drag","english":"Drag {target} to {to}"}]},
+  upload: {"effect":"acts","scripted":true,"phrases":[{"key":"upload","english":"Upload {files}"}]},
+  dialog: {"effect":"acts","phrases":[{"key":"dismissMessage","when":["accept=false","subject"],"english":"Dismiss the dialog \"{subject}\""},{"key":"dismiss","when":["accept=false"],"english":"Dismiss the dialog"},{"key":"acceptMessage","when":["subject"],"english":"Accept the dialog \"{subject}\""},{"key":"accept","english":"Accept the dialog"}]},
+  wait: {"effect":"looks","watched":true,"phrases":[{"key":"waitGone","when":["gone"],"english":"Wait until \"{gone}\" is gone"},{"key":"waitText","when":["text"],"english":"Wait for \"{text}\""},{"key":"waitTarget","when":["target"],"english":"Wait for {target}"},{"key":"wait","english":"Wait {seconds} s"}]},
+  tab: {"effect":"moves","opens_page":["open"],"phrases":[{"key":"openTab","when":["open"],"english":"Open {open} in a new tab"},{"key":"switchTab","when":["switch"],"english":"Switch to tab {switch}"},{"key":"closeTab","english":"Close tab {close}"}]},
+};
 
 export type ToHub =
   | ({ type: "permission" } & Permission)

@@ -48,7 +48,7 @@ export class Cdp {
     } catch (refusal) {
       // A reloaded Hub finds its old session. Starting afresh makes Chrome announce the frames again.
       await chrome.debugger.detach({ tabId: this.tabId }).catch(() => {
-        throw new Failure(`the browser refused control of the tab (${messageOf(refusal)}); open the page in a new tab`);
+        throw new Failure('browser_refused', `the browser refused control of the tab (${messageOf(refusal)}); open the page in a new tab`);
       });
       await chrome.debugger.attach({ tabId: this.tabId }, PROTOCOL_VERSION);
     }
@@ -77,7 +77,7 @@ export class Cdp {
         // While another extension's frame is in the page, Chrome refuses every command, before or without a detach.
         if (this.connected) await chrome.debugger.sendCommand({ tabId: this.tabId }, 'Input.setIgnoreInputEvents', { ignore: false }).catch(() => this.lost());
         if (!this.connected) throw new Interrupted('detached');
-        throw new Failure(`the browser refused ${method}: ${messageOf(error)}`);
+        throw new Failure('browser_refused', `the browser refused ${method}: ${messageOf(error)}`);
       }
     };
     const answer = despiteBlock ? this.waits.despiteBlock(deadlineMs, command) : this.waits.within(deadlineMs, command);

@@ -1,8 +1,28 @@
-/** A step or look that could not be done. A model reads the message: what was seen, and what to do next. */
-export class Failure extends Error {}
+import type { FailureReason } from '../../bridge/protocol/wire';
+
+/** A step or look that could not be done. Code reads the reason, and a model the message: what was seen, and what to do next. */
+export class Failure extends Error {
+  constructor(
+    readonly reason: FailureReason,
+    message: string,
+  ) {
+    super(message);
+  }
+}
 
 /** What cut a wait short. `gone` is a document that navigated away; `unscriptable` one that extensions may not read. */
 export type Cause = 'dialog' | 'crashed' | 'closed' | 'detached' | 'timeout' | 'gone' | 'unscriptable' | 'stopped';
+
+const REASONS: Record<Cause, FailureReason> = {
+  dialog: 'dialog_open',
+  crashed: 'page_crashed',
+  closed: 'tab_closed',
+  detached: 'detached',
+  timeout: 'page_timeout',
+  gone: 'page_replaced',
+  unscriptable: 'unscriptable',
+  stopped: 'stopped',
+};
 
 const ADVICE: Record<Cause, string> = {
   dialog: 'a dialog blocks the page; answer it with a dialog step',
@@ -21,7 +41,7 @@ export class Interrupted extends Failure {
     readonly kind: Cause,
     message = ADVICE[kind],
   ) {
-    super(message);
+    super(REASONS[kind], message);
   }
 }
 

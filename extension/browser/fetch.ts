@@ -21,7 +21,7 @@ const BOTH_STAGES: Protocol.Fetch.EnableRequest = { patterns: [{ resourceType: '
 export async function fetchAside(boundary: Boundary, waits: Waits, url: string, mostBytes: number): Promise<WireResponse> {
   await admit(boundary, waits, url);
   const { id } = await chrome.tabs.create({ url: 'about:blank', active: false });
-  if (id === undefined) throw new Failure('the browser opened no tab; try again');
+  if (id === undefined) throw new Failure('browser_refused', 'the browser opened no tab; try again');
   const cdp = new Cdp(id, waits);
   const onEvent: Parameters<typeof chrome.debugger.onEvent.addListener>[0] = ({ tabId }, method, params) => void (tabId === id && cdp.emit(method, params, undefined));
   const onDetach = ({ tabId }: chrome.debugger.Debuggee): void => void (tabId === id && waits.block(new Interrupted('detached', 'its tab was closed or taken over; try again')));
@@ -33,7 +33,7 @@ export async function fetchAside(boundary: Boundary, waits: Waits, url: string, 
     const data = status < 300 && status !== 204 ? await waits.within(BODY_MS, () => readBody(cdp, answer, mostBytes)) : '';
     return { url: answer.request.url, status, type: header(answer, 'content-type'), disposition: header(answer, 'content-disposition'), data };
   } catch (error) {
-    throw interruptedBy(error, 'timeout') ? new Failure('the site took too long to answer; try again later') : error;
+    throw interruptedBy(error, 'timeout') ? new Failure('not_loaded', 'the site took too long to answer; try again later') : error;
   } finally {
     chrome.debugger.onEvent.removeListener(onEvent);
     chrome.debugger.onDetach.removeListener(onDetach);
@@ -43,7 +43,7 @@ export async function fetchAside(boundary: Boundary, waits: Waits, url: string, 
 }
 
 async function admit(boundary: Boundary, waits: Waits, url: string): Promise<void> {
-  if (!(await waits.within(ANSWER_MS, () => boundary.mayOpen(url)))) throw new Failure(boundary.refusals.pop());
+  if (!(await waits.within(ANSWER_MS, () => boundary.mayOpen(url)))) throw boundary.refusals.pop() ?? new Failure('not_allowed', `${url} is not allowed`);
 }
 
 function header({ responseHeaders }: Paused, name: string): string {
@@ -68,14 +68,14 @@ async function follow(cdp: Cdp, boundary: Boundary, waits: Waits, url: string): 
     await waits.until(ANSWER_MS, () => held.length > 0 || failure !== undefined);
     const event = held.shift();
     const reason = event ? event.responseErrorReason : failure;
-    if (reason) throw new Failure(`it did not load (${reason}); check the address`);
+    if (reason) throw new Failure('not_loaded', `it did not load (${reason}); check the address`);
     if (!event) throw new Interrupted('timeout');
     if (event.responseStatusCode === undefined) await admit(boundary, waits, event.request.url);
     else {
       const next = header(event, 'location');
       if (!REDIRECTS.includes(event.responseStatusCode) || !next) return event;
       // Any other scheme would start a program without a request to hold.
-      if (!/^https?:$/.test(URL.parse(next, event.request.url)?.protocol ?? '')) throw new Failure('it redirects to an address that is not http or https');
+      if (!/^https?:$/.test(URL.parse(next, event.request.url)?.protocol ?? '')) throw new Failure('not_loaded', 'it redirects to an address that is not http or https');
     }
     await cdp.send('Fetch.continueRequest', { requestId: event.requestId });
   }
@@ -83,7 +83,7 @@ async function follow(cdp: Cdp, boundary: Boundary, waits: Waits, url: string): 
 
 /** Gives the body in base64. */
 async function readBody(cdp: Cdp, answer: Paused, mostBytes: number): Promise<string> {
-  const tooLarge = new Failure(`it is larger than ${Math.floor(mostBytes / 2 ** 20)} MB; download it with browser_navigate, and give the saved file's path`);
+  const tooLarge = new Failure('invalid_step', `it is larger than ${Math.floor(mostBytes / 2 ** 20)} MB; download it with browser_navigate, and give the saved file's path`);
   const promised = header(answer, 'content-encoding') ? 0 : Number(header(answer, 'content-length'));
   if (promised > mostBytes) throw tooLarge;
   const { stream } = await cdp.send('Fetch.takeResponseBodyAsStream', { requestId: answer.requestId });
@@ -94,6 +94,6 @@ async function readBody(cdp: Cdp, answer: Paused, mostBytes: number): Promise<st
     if (bytes.length > mostBytes) throw tooLarge;
     ended = eof;
   }
-  if (bytes.length < promised) throw new Failure(`the connection broke after ${bytes.length} of ${promised} bytes; try again`);
+  if (bytes.length < promised) throw new Failure('not_loaded', `the connection broke after ${bytes.length} of ${promised} bytes; try again`);
   return btoa(bytes);
 }

@@ -56,7 +56,7 @@ export class Frames {
 
   /**
    * Calls an in-page function. Arguments and result travel as JSON.
-   * Throws Interrupted ('gone', 'unscriptable', 'dialog', 'timeout'…), or Failure with the message of an in-page Refusal.
+   * Throws Interrupted ('gone', 'unscriptable', 'dialog', 'timeout'…), or Failure for an in-page Refusal.
    */
   call<K extends keyof PageApi>(frame: Frame, name: K, ...args: Parameters<PageApi[K]>): Promise<Result<K>> {
     return this.callWithin(CALL_DEADLINE_MS, frame, name, ...args);
@@ -65,7 +65,7 @@ export class Frames {
   async callWithin<K extends keyof PageApi>(ms: number, frame: Frame, name: K, ...args: Parameters<PageApi[K]>): Promise<Result<K>> {
     // As an object's fields, arguments that are undefined stay so; in an array they would become null.
     const answer = await this.waits.within(ms, () => this.unlessReplaced(frame, () => this.run(frame, name, JSON.stringify({ ...args, length: args.length }))));
-    if (answer.refusal !== undefined) throw new Failure(answer.refusal);
+    if (answer.refusal) throw new Failure(answer.refusal.reason, answer.refusal.message);
     if (answer.fault !== undefined) throw new Error(`${name}: ${answer.fault}`);
     return answer.value as Result<K>;
   }

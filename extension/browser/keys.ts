@@ -76,7 +76,7 @@ export function parseChord(spelling: string): Chord {
   const key = keys.pop();
   const held = keys.filter((one) => one !== undefined).filter((one) => one.key in MODIFIER_BITS);
   if (!key || held.length < keys.length) {
-    throw new Failure(`${JSON.stringify(spelling)} is not a key; give one such as Enter, Escape, ArrowDown or Control+A, and use a type step for text`);
+    throw new Failure('invalid_step', `${JSON.stringify(spelling)} is not a key; give one such as Enter, Escape, ArrowDown or Control+A, and use a type step for text`);
   }
   if (held.length === 0 || !/^[a-z]$/i.test(key.key)) return { held, key };
   // Control+A names the key, not the capital letter.

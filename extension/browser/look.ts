@@ -38,7 +38,7 @@ function inChild<T extends object>(tab: Tab, { frame, id }: Handle, isTarget: bo
 /** A node's key is its id, after those of the iframe elements around it: "12/5". `after` is such a key. */
 async function snapshotFrame(tab: Tab, frame: Frame, request: SnapshotRequest, after: number[], depth: number): Promise<Page> {
   const { nodes: own, lost, resume, outside, ...facts } = await tab.frames.call(frame, 'snapshot', { ...request, after: after[0] });
-  if (lost) throw new Failure('that part of the page is no longer there; take a new snapshot');
+  if (lost) throw new Failure('target_missing', 'that part of the page is no longer there; take a new snapshot');
   const page: Page = { ...facts, nodes: [], resume: resume?.toString(), outside: outside?.map(String) };
   const placed = own.map((node) => ({ node, wire: toWire(tab, frame, node) }));
   const readChild = async ({ node }: { node: FrameNode }): Promise<Page | string | undefined> => {
@@ -87,7 +87,7 @@ function absorb(page: Page, iframe: WireNode, child: Page): void {
 async function extractFrame(tab: Tab, frame: Frame, wanted: Look, root: number | undefined, depth: number): Promise<Extraction> {
   const request = { root, records: wanted.records, loads: depth === 0 ? wanted.loads : 0 };
   const { html, notes, lost, pdf } = await tab.frames.callWithin(EXTRACT_MS, frame, 'extract', request);
-  if (lost) throw new Failure('that part of the page is no longer there; take a new snapshot');
+  if (lost) throw new Failure('target_missing', 'that part of the page is no longer there; take a new snapshot');
   if (pdf && depth === 0) return { pdf };
   const contents = new Map<string, string>();
   const readChild = async ([slot, id]: RegExpExecArray): Promise<void> => {

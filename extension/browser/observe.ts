@@ -31,7 +31,7 @@ async function see(tabs: Tabs, tab: Tab, wanted: Look): Promise<Sight> {
     const { url } = await chrome.tabs.get(tab.chromeId);
     if (url === 'about:blank') return wanted.kind === 'snapshot' ? { page: { document: url, nodes: [] } } : { extraction: {} };
     const { error: reason } = tab.activity.document;
-    throw reason ? new Failure(`the page did not load (${reason}); check the address`) : error;
+    throw reason ? new Failure('not_loaded', `the page did not load (${reason}); check the address`) : error;
   }
 }
 
@@ -74,7 +74,7 @@ export async function observe(tabs: Tabs, wanted: Look, messages: Message[]): Pr
   const [list, downloads, said] = await Promise.all([tabs.list(), current && tabs.downloads.collect(current.waits), vanished(messages)]);
   const { url = '', title } = list.find((tab) => tab.current) ?? {};
   tabs.refs.prune(KEPT_DOCUMENTS);
-  const blocked = tabs.boundary.refusals.splice(0).map((reason) => `The page was kept from going elsewhere: ${reason}`);
+  const blocked = tabs.boundary.refusals.splice(0).map(({ message }) => `The page was kept from going elsewhere: ${message}`);
   const notices = [...new Set([...tabs.notices.splice(0), ...blocked, ...said])];
   return { ...seen, url, title, tabs: list, dialog: current?.dialog, downloads, notices, next_ref: tabs.refs.next };
 }

@@ -90,7 +90,7 @@ async function boxOfTarget(tab: Tab, target: string): Promise<Box> {
 
 async function boxOf(tab: Tab, { frame, id }: Handle, target: string): Promise<Box> {
   const [box] = await inTop(tab, frame, [await tab.frames.call(frame, 'reveal', id)]);
-  if (!box?.width || !box.height) throw new Failure(`${target} takes up no room on the page; choose a visible element`);
+  if (!box?.width || !box.height) throw new Failure('target_hidden', `${target} takes up no room on the page; choose a visible element`);
   const margin = TARGET_MARGIN_PX;
   return { x: box.x - margin, y: box.y - margin, width: box.width + 2 * margin, height: box.height + 2 * margin };
 }
@@ -164,7 +164,7 @@ async function capture(tab: Tab, metrics: Protocol.Page.GetLayoutMetricsResponse
   const viewport = { x: pageX, y: pageY, width: clientWidth, height: clientHeight };
   const whole = box ? overlap(inPage(box), metrics.cssContentSize) : fullPage ? metrics.cssContentSize : viewport;
   const area = { x: whole.x, y: whole.y, width: Math.min(whole.width, MAX_PAGE_HEIGHT_PX), height: Math.min(whole.height, MAX_PAGE_HEIGHT_PX) };
-  if (area.width < 1 || area.height < 1) throw new Failure('that lies outside the page; choose a visible element');
+  if (area.width < 1 || area.height < 1) throw new Failure('target_hidden', 'that lies outside the page; choose a visible element');
   const seen = overlap(area, viewport);
   const beyond = seen.width < area.width - 2 * TARGET_MARGIN_PX || seen.height < area.height - 2 * TARGET_MARGIN_PX;
   const scale = Math.min(1, MAX_SIDE_PX / Math.max(area.width, area.height));

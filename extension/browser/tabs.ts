@@ -154,7 +154,7 @@ export class Tabs {
     const home = beside?.groupId === this.group.id ? beside : undefined;
     return noting({ openedAfter: Date.now() }, async () => {
       const { id } = await chrome.tabs.create({ url: 'about:blank', active: false, windowId: home?.windowId });
-      if (id === undefined) throw new Failure('the browser opened no tab; try again');
+      if (id === undefined) throw new Failure('browser_refused', 'the browser opened no tab; try again');
       return this.adopt(id);
     });
   }
@@ -169,7 +169,7 @@ export class Tabs {
   named(id: string): Tab {
     const tab = this.tabs.find((one) => one.id === id || one.id === `t${id}`);
     if (tab) return tab;
-    throw new Failure(`this task has no tab ${JSON.stringify(id)}; its tabs are ${this.tabs.map((one) => one.id).join(', ')}`);
+    throw new Failure('target_missing', `this task has no tab ${JSON.stringify(id)}; its tabs are ${this.tabs.map((one) => one.id).join(', ')}`);
   }
 
   switchTo(tab: Tab): void {

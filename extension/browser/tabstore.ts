@@ -111,11 +111,11 @@ export class TabStore {
       const [offers, open] = await Promise.all([chrome.storage.session.get(key), openTabs()]);
       await chrome.storage.session.remove(key);
       const tab = open.get(offers[key] as number);
-      if (!tab) throw new Failure('the tab that was handed over is no longer open; hand it over again');
+      if (!tab) throw new Failure('target_missing', 'the tab that was handed over is no longer open; hand it over again');
       for (const [taskId, stored] of await this.records(open)) {
         const tabs = stored.tabs.filter(({ chromeId }) => chromeId !== tab.id);
         if (tabs.length === stored.tabs.length) continue;
-        if (stored.ended === undefined) throw new Failure('another task is using the tab that was handed over; stop that task first');
+        if (stored.ended === undefined) throw new Failure('target_unfit', 'another task is using the tab that was handed over; stop that task first');
         await this.put(taskId, { ...stored, tabs });
       }
       return tab;

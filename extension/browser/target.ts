@@ -14,9 +14,17 @@ const CHILD_DEADLINE_MS = 2000;
 export type Found = Handle & Inspected;
 
 /** A target that is not on the page, as opposed to one that is ambiguous or malformed. */
-export class Missing extends Failure {}
+export class Missing extends Failure {
+  constructor(message: string) {
+    super('target_missing', message);
+  }
+}
 
-export class Ambiguous extends Failure {}
+export class Ambiguous extends Failure {
+  constructor(message: string) {
+    super('target_ambiguous', message);
+  }
+}
 
 export function refIn(target: string): string | undefined {
   return REF.exec(target.trim())?.[1];

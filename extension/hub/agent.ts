@@ -190,20 +190,20 @@ export class Agent {
     for (const [index, action] of actions.entries()) {
       if (signal.aborted) return undefined;
       const permit: Permit = (announcement, portray) => this.permit(order.id, index, announcement, portray, cut, signal);
-      const { ending, messages } = cut.made ? { ending: NOT_RUN, messages: [] } : await performGuarded(this.tabs, action, index === actions.length - 1, permit, cut, signal);
+      const { end, messages } = cut.made ? { end: NOT_RUN, messages: [] } : await performGuarded(this.tabs, action, index === actions.length - 1, permit, cut, signal);
       if (!cut.made) this.unpictured = { order: order.id, index };
-      const outcome = { task_id: this.taskId, order: order.id, index, ...ending };
+      const outcome = { task_id: this.taskId, order: order.id, index, ...end };
       this.outlet.record(outcome);
       outcomes.push(outcome);
       heard.push(...messages);
-      if (!ending.ok) break;
+      if (end.ending !== 'done') break;
     }
     if (signal.aborted) return undefined;
     if (cut.made) this.tabs.resume();
     if (order.look.kind === 'screenshot') await this.marker.erase();
     const seen = await observe(this.tabs, cut.made ? { kind: 'none' } : order.look, heard);
     const { setback } = this.tabs;
-    const page_lost = setback === 'lost' || (setback === 'same' && outcomes.some(({ ok }) => !ok));
+    const page_lost = setback === 'lost' || (setback === 'same' && outcomes.some(({ ending }) => ending !== 'done'));
     // The person may have changed the page since a look that the cut overtook.
     return { order: order.id, outcomes, page_lost, ...seen, ...(cut.made && { page: undefined, extraction: undefined, screenshot: undefined, response: undefined, look_error: undefined }) };
   }
@@ -228,7 +228,7 @@ export class Agent {
       const verdict = await promise;
       if (verdict.paused) cut.make();
       if (cut.made) throw unsent;
-      if (!verdict.allow) throw new Failure(verdict.reason || 'the step was not allowed');
+      if (!verdict.allow) throw new Failure('not_allowed', verdict.reason || 'the step was not allowed');
       cut.allow();
       return verdict;
     } finally {

@@ -2,7 +2,7 @@
 import { actCalls } from './act';
 import { Caret } from './caret';
 import { Refusal } from './refusal';
-import { BadTarget, documentId, seeCalls } from './see';
+import { documentId, seeCalls } from './see';
 import type { ExtractRequest } from './see/extract';
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the inferred type is the API
@@ -41,8 +41,7 @@ export interface Answer {
   /** Tells this document from any other that the frame has shown. */
   document: string;
   value?: unknown;
-  /** The message of a Refusal. */
-  refusal?: string;
+  refusal?: Pick<Refusal, 'reason' | 'message'>;
   /** The message of any other exception. */
   fault?: string;
 }
@@ -54,7 +53,7 @@ async function answer({ name, args, document = documentId }: Call): Promise<Answ
     const call = api[name as keyof PageApi] as (...args: unknown[]) => unknown;
     return { document, value: await call(...Array.from(JSON.parse(args) as ArrayLike<unknown>)) };
   } catch (error) {
-    return error instanceof Refusal || error instanceof BadTarget ? { document, refusal: error.message } : { document, fault: String(error) };
+    return error instanceof Refusal ? { document, refusal: { reason: error.reason, message: error.message } } : { document, fault: String(error) };
   }
 }
 

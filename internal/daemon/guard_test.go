@@ -145,7 +145,7 @@ func TestAPausedListGoesOnWhereItWas(t *testing.T) {
 		t.Fatalf("got %+v", verdict)
 	}
 	s.want(s.start(tool.GetStatus, args{"task_id": order.TaskID}), "Task running.") // The Hub has not promised yet.
-	s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Index: 1, Paused: true})
+	s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Index: 1, Ending: protocol.EndPaused})
 	s.send(protocol.Paused{TaskID: order.TaskID})
 	s.send(protocol.Next{TaskID: order.TaskID, Report: &protocol.Report{Order: order.ID}})
 	s.want(pending, "has paused")
@@ -268,7 +268,7 @@ func TestALastingApprovalIsAskedForOnceAcrossARestart(t *testing.T) {
 			if verdict := expect[protocol.Verdict](s); !verdict.Allow {
 				t.Fatalf("click %d got %+v", index+1, verdict)
 			}
-			s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Index: index, OK: true})
+			s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Index: index, Ending: protocol.EndDone})
 			expect[protocol.Ack](s)
 		}
 		s.want(s.start(tool.StopTask, args{"task_id": order.TaskID}), "Task stopped.")

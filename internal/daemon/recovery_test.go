@@ -19,7 +19,7 @@ func (s *scene) perform(order protocol.Order, steps int) {
 	s.Helper()
 	for index := range steps {
 		s.intend(order, index, protocol.Subject{Role: "button", Name: order.Actions[index].Step.Target})
-		s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Index: index, OK: true})
+		s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Index: index, Ending: protocol.EndDone})
 		expect[protocol.Ack](s)
 	}
 }
@@ -48,8 +48,8 @@ func TestAListGoesOnOnceItsHubHasToldOfTheStepInDoubt(t *testing.T) {
 		late protocol.Outcome
 		left int
 	}{
-		"it was done":       {protocol.Outcome{OK: true}, 1},
-		"it was never sent": {protocol.Outcome{Paused: true}, 2},
+		"it was done":       {protocol.Outcome{Ending: protocol.EndDone}, 1},
+		"it was never sent": {protocol.Outcome{Ending: protocol.EndPaused}, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t, config.Model{}, 0)

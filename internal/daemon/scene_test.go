@@ -165,7 +165,7 @@ func (s *scene) intend(order protocol.Order, index int, subject protocol.Subject
 
 func (s *scene) succeedFirst(order protocol.Order) {
 	s.Helper()
-	s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, OK: true, Note: "done"})
+	s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Ending: protocol.EndDone, Note: "done"})
 	expect[protocol.Ack](s)
 }
 

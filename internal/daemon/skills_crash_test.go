@@ -97,7 +97,7 @@ func TestAStepThatFailedOnceSentIsNotResumed(t *testing.T) {
 			pending := s.start(tool.ExecuteTask, call)
 			order := s.takeOrder()
 			s.intend(order, 0, protocol.Subject{Role: "button", Name: "Pay"})
-			s.conclude(order, 0, protocol.Outcome{Sent: true, Barred: true, Note: "clicked, but the page that it led to was blocked"})
+			s.conclude(order, 0, protocol.Outcome{Ending: protocol.EndFailedAfterInput, Failure: protocol.FailNotAllowed, Note: "clicked, but the page that it led to was blocked"})
 			s.report(order)
 			s.release()
 			s.want(pending, "Task failed.")
@@ -117,7 +117,7 @@ func TestASentClickThatFailedStaysInTheSkill(t *testing.T) {
 	pending := s.start("browser_click", args{"target": "Pay"})
 	order := s.takeOrder()
 	s.intend(order, 0, protocol.Subject{Role: "button", Name: "Pay"})
-	s.conclude(order, 0, protocol.Outcome{Sent: true, Barred: true})
+	s.conclude(order, 0, protocol.Outcome{Ending: protocol.EndFailedAfterInput, Failure: protocol.FailNotAllowed})
 	s.report(order)
 	<-pending
 	pending = s.start(tool.FinishTask, args{"success": true, "summary": "Paid"})
@@ -180,7 +180,7 @@ func TestASkillSavedAfterACrashHasItsChecksAndNoPassword(t *testing.T) {
 	first.start("browser_act", args{"steps": []args{{"do": "click", "target": "e1"}, {"do": "type", "target": "e2", "text": password}}})
 	order := first.takeOrder()
 	first.intend(order, 0, protocol.Subject{Role: "button", Name: "Open"})
-	first.conclude(order, 0, protocol.Outcome{OK: true, Trace: &protocol.Trace{
+	first.conclude(order, 0, protocol.Outcome{Ending: protocol.EndDone, Trace: &protocol.Trace{
 		From: "http://127.0.0.1:1/", URL: "http://127.0.0.1:1/door", Target: &protocol.Pin{Role: "button", Name: "Open", Placed: true, Contexts: []string{"Staff"}},
 	}})
 	first.intend(order, 1, passwordField())

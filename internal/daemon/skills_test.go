@@ -60,7 +60,7 @@ func TestAnInterruptedReplayRepeatsNoStep(t *testing.T) {
 	pending := s.start(tool.ExecuteTask, args{"skill": "pay"})
 	order := s.takeOrder()
 	s.intend(order, 0, protocol.Subject{Role: "button", Name: "Pay"})
-	s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Unknown: true, Note: "the tab crashed"})
+	s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Ending: protocol.EndUnknown, Note: "the tab crashed"})
 	expect[protocol.Ack](s)
 	s.report(order)
 	s.want(pending, "Task waiting.", "may have happened")

@@ -51,7 +51,7 @@ func TestALateOutcomeSettlesItsStep(t *testing.T) {
 	s.want(pending, "may have happened")
 
 	s.connect(order.TaskID)
-	s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, OK: true})
+	s.send(protocol.Outcome{TaskID: order.TaskID, Order: order.ID, Ending: protocol.EndDone})
 	for {
 		if steps := expect[protocol.Event](s).Steps; len(steps) > 0 {
 			if step := steps[0]; step.Status != protocol.StepDone || strings.Contains(step.Text+*step.Step.Text, "canary") {

@@ -12,14 +12,8 @@ import (
 )
 
 func settle(step store.Step, outcome protocol.Outcome) store.Step {
-	step.Status, step.Note, step.Millis = protocol.StepFailed, outcome.Note, time.Now().UnixMilli()-step.At
-	if outcome.Unknown {
-		step.Status = protocol.StepUnknown
-	} else if outcome.OK {
-		step.Status = protocol.StepDone
-	}
-	step.Paused = outcome.Paused && step.Status == protocol.StepFailed
-	step.Sent = outcome.Sent && step.Status == protocol.StepFailed
+	step.Settle(outcome)
+	step.Millis = time.Now().UnixMilli() - step.At
 	return step
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/task/store"
@@ -17,7 +16,7 @@ const notRepeated = "It may have taken effect, so resume_task neither repeats it
 // failedOnceSent reports whether a journalled step failed, and yet cannot be tried again without harm.
 func failedOnceSent(steps []protocol.Step, step store.Step) bool {
 	// The journal's copy of a step lacks the text that says whether it only types.
-	return step.Sent && (step.Place < 1 || step.Place > len(steps) || !onlyTypes(steps[step.Place-1]))
+	return step.Sent && (step.Place < 1 || step.Place > len(steps) || !steps[step.Place-1].OnlyFills())
 }
 
 // placeInList finds where a list goes on, with a line for each step behind it that is in doubt.
@@ -35,7 +34,7 @@ func (t *Task) placeInList(steps []protocol.Step) (passed int, doubts string, er
 	from, possible := resumePoint(steps, journalled, lost)
 	if unasked {
 		passed, _ = listProgress(journalled)
-		sure := last.Status == protocol.StepDone || last.Step.Do == protocol.Wait || t.link.wasUnsent(last)
+		sure := last.Status == protocol.StepDone || last.Step.RepeatsFreely() || t.link.wasUnsent(last)
 		if !sure || !possible || from != passed {
 			return 0, "", t.interruptList(steps, journalled, daemonEnded+"\n"+t.manager.recentSteps(t.id)+t.showPage())
 		}
@@ -103,32 +102,27 @@ func (t *Task) interruptList(steps []protocol.Step, journalled []store.Step, see
 func resumePoint(steps []protocol.Step, journalled []store.Step, pageLost bool) (from int, possible bool) {
 	from, _ = listProgress(journalled)
 	from = min(from, len(steps))
-	if from > 0 && onlyTypes(steps[from-1]) {
+	if from > 0 && steps[from-1].OnlyFills() {
 		if last := journalled[len(journalled)-1]; last.Place == from && last.Status != protocol.StepDone {
 			from-- // Passing over it could submit the form with that field empty.
 		}
 	}
-	if !pageLost || from == len(steps) || opensPage(steps[from]) {
+	if !pageLost || from == len(steps) || steps[from].OpensPage() {
 		return from, true
 	}
 	// An address that is opened for anything but typing might act by being loaded.
 	isForm := steps[from].Do == protocol.Type
 	for back := from - 1; back >= 0; back-- {
 		switch step := steps[back]; {
-		case opensPage(step) && isForm:
+		case step.OpensPage() && isForm:
 			return back, true
-		case onlyTypes(step):
+		case step.OnlyFills():
 			isForm = true
-		case step.Do != protocol.Wait && step.Do != protocol.Hover && step.Do != protocol.Scroll:
+		case step.Effect() != protocol.Looks:
 			return from, false
 		}
 	}
 	return from, false
-}
-
-// onlyTypes reports whether a step replaces a named field's text and does nothing else, so that twice is as once.
-func onlyTypes(step protocol.Step) bool {
-	return step.Do == protocol.Type && step.Target != "" && !step.Submit && !step.Append && !strings.ContainsAny(orZero(step.Text), "\r\n")
 }
 
 // listProgress returns how many of a list's steps are behind it, and a line for each of those that is
@@ -143,7 +137,7 @@ func listProgress(journalled []store.Step) (passed int, doubts string) {
 		passed = step.Place
 		switch isLast := i == len(standing)-1; {
 		case step.Status == protocol.StepDone:
-		case isLast && (step.Status == protocol.StepFailed || step.Step.Do == protocol.Wait):
+		case isLast && (step.Status == protocol.StepFailed || step.Step.RepeatsFreely()):
 			passed--
 		case step.Status != protocol.StepFailed:
 			doubts += fmt.Sprintf("Step %d of the list (%s) may have happened, and was not repeated. Check the page.\n", step.Place, step.Text)

@@ -34,21 +34,16 @@ func (t *Task) plansAhead() bool {
 	return source != store.FromModel && source != store.FromCaller
 }
 
-// opensPage reports whether a step needs nothing of the page before it.
-func opensPage(step protocol.Step) bool {
-	return step.Do == protocol.Navigate || step.Do == protocol.Tab && step.Open != ""
-}
-
 // afterLoss keeps steps that were meant for a lost page from running on another, such as the same form
 // with its fields empty. A driver who can decide anew gets the page back, if loading it can do nothing twice.
 func (l *link) afterLoss(ctx context.Context, past *protocol.Report, actions []protocol.Action) {
 	t := l.task
 	rest := remaining(actions, past.Outcomes)
-	if len(rest) > 0 && opensPage(rest[0].Step) {
+	if len(rest) > 0 && rest[0].Step.OpensPage() {
 		return
 	}
 	if len(rest) > 0 {
-		past.Outcomes = append(past.Outcomes, protocol.Outcome{Note: "not run, because the page that it was meant for is lost"})
+		past.Outcomes = append(past.Outcomes, protocol.NotRun(protocol.FailPageLost, "not run, because the page that it was meant for is lost"))
 	}
 	notice := "The task's page was lost with its tab or its browser, and so was anything typed into it."
 	if !t.plansAhead() {
@@ -74,7 +69,7 @@ func (l *link) reopen(ctx context.Context, address string) bool {
 	if err != nil {
 		l.bind(l.current(), false)
 	}
-	return err == nil && len(report.Outcomes) == 1 && report.Outcomes[0].OK
+	return err == nil && len(report.Outcomes) == 1 && report.Outcomes[0].Ending == protocol.EndDone
 }
 
 // isPlain reports whether an address has no query and no digit in its path. One that acts when it is

@@ -117,8 +117,8 @@ func (o *order) pronounce(ctx context.Context, decision decided) {
 }
 
 func (o *order) conclude(outcome protocol.Outcome) {
-	if !o.started {
-		outcome.OK = false // Nothing can have been done without approval.
+	if !o.started && outcome.Ending == protocol.EndDone {
+		outcome.Ending, outcome.Failure = protocol.EndFailed, protocol.FailNotAllowed // Nothing can have been done without approval.
 	}
 	if o.step == nil {
 		o.step = new(o.newStep(outcome.Index, nil))
@@ -131,7 +131,7 @@ func (o *order) conclude(outcome protocol.Outcome) {
 // abandon marks a step that is still under way as unknown, and returns the outcomes so far.
 func (o *order) abandon() protocol.Report {
 	if o.started {
-		o.finish(protocol.Outcome{TaskID: o.TaskID, Order: o.ID, Index: o.step.Index, Unknown: true, Note: o.step.Text + ": its outcome was never reported"})
+		o.finish(protocol.Outcome{TaskID: o.TaskID, Order: o.ID, Index: o.step.Index, Ending: protocol.EndUnknown, Failure: protocol.FailDisconnected, Note: o.step.Text + ": its outcome was never reported"})
 	}
 	o.forgetStep()
 	return protocol.Report{Order: o.ID, Outcomes: o.outcomes}
@@ -139,8 +139,8 @@ func (o *order) abandon() protocol.Report {
 
 // finish gives the present step its outcome, and reports whether the journal has what it needs.
 func (o *order) finish(outcome protocol.Outcome) bool {
-	step, unbegun := settle(*o.step, outcome), outcome.Paused && !o.started
-	if o.started && !outcome.Unknown && !outcome.Paused && opensPage(step.Step) {
+	step, unbegun := settle(*o.step, outcome), isPaused(outcome) && !o.started
+	if o.started && outcome.Ending != protocol.EndUnknown && !isPaused(outcome) && step.Step.OpensPage() {
 		o.task.setPageLost(false)
 	}
 	o.forgetStep()
@@ -185,6 +185,6 @@ func (o *order) newStep(index int, subject *protocol.Subject) store.Step {
 	mark := t.spec.Replay.markOf(t.passed, o.Actions[index])
 	return store.Step{Order: o.ID, Index: index, Place: t.passed + 1, StepView: protocol.StepView{
 		TaskID: o.TaskID, Number: t.record.Steps + 1, Step: step, Target: subject, Mark: mark, Reason: t.thought.reason, Tokens: t.thought.tokens,
-		Status: protocol.StepStarted, Text: cmp.Or(describeMark(mark), describe(step, subject)), At: time.Now().UnixMilli(),
+		Status: protocol.StepStarted, Text: cmp.Or(mark.Describe(), step.Describe(subject)), At: time.Now().UnixMilli(),
 	}}
 }

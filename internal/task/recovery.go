@@ -92,7 +92,7 @@ func (m *Manager) takeUp(record store.Task) error {
 	}
 	for _, step := range last {
 		if step.Status == protocol.StepStarted {
-			step.Status = protocol.StepUnknown
+			step.Status, step.Failure = protocol.StepUnknown, protocol.FailDisconnected
 			m.keepStep(step)
 		}
 	}

@@ -45,7 +45,7 @@ func (l *link) outliveHub() error {
 // one whose step sent no input, so that the step is run after all.
 func (l *link) settleLast(outcomes []protocol.Outcome, actions []protocol.Action) []protocol.Outcome {
 	last := len(outcomes) - 1
-	if last < 0 || !outcomes[last].Unknown {
+	if last < 0 || outcomes[last].Ending != protocol.EndUnknown {
 		return outcomes
 	}
 	l.mu.Lock()
@@ -56,8 +56,8 @@ func (l *link) settleLast(outcomes []protocol.Outcome, actions []protocol.Action
 	} else if err := l.task.manager.settleStep(outcome); err != nil { // It may have overtaken the step's being given up.
 		l.task.log.Error("cannot journal a late outcome", zap.Error(err))
 	}
-	unsent := outcome.Paused || outcome.Unknown && actions[last].Step.Do == protocol.Wait
-	if unsent || !outcome.OK && !outcome.Unknown {
+	unsent := isPaused(outcome) || outcome.Ending == protocol.EndUnknown && actions[last].Step.RepeatsFreely()
+	if unsent || outcome.Ending.Status() == protocol.StepFailed {
 		l.task.mu.Lock()
 		l.task.passed--
 		l.task.mu.Unlock()
@@ -72,7 +72,7 @@ func (l *link) settleLast(outcomes []protocol.Outcome, actions []protocol.Action
 func (l *link) wasUnsent(step store.Step) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.late.Paused && l.late.Order == step.Order && l.late.Index == step.Index
+	return isPaused(l.late) && l.late.Order == step.Order && l.late.Index == step.Index
 }
 
 // lateOutcome settles a step whose order had been given up.

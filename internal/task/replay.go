@@ -112,8 +112,9 @@ func (t *Task) replayFrom(view *browser.View, at int) (reached int, happened str
 	t.setPassed(at)
 	outcomes, happened, err := view.Perform(t.ctx, actions)
 	for i, outcome := range outcomes {
-		if !outcome.OK && err == nil {
-			return at + i, happened, &handOver{At: at + i, Why: strings.TrimSpace(outcome.Note + "\n" + happened), Sent: outcome.Sent && !onlyTypes(t.spec.Steps[at+i]), barred: outcome.Barred}, nil
+		if outcome.Ending != protocol.EndDone && err == nil {
+			sent := outcome.Ending == protocol.EndFailedAfterInput && !t.spec.Steps[at+i].OnlyFills()
+			return at + i, happened, &handOver{At: at + i, Why: strings.TrimSpace(outcome.Note + "\n" + happened), Sent: sent, barred: outcome.Failure == protocol.FailNotAllowed}, nil
 		}
 	}
 	if err == nil && len(outcomes) < len(actions) {

@@ -29,7 +29,7 @@ func (l *link) Run(ctx context.Context, actions []protocol.Action, look protocol
 		if l.task.takeHandled() && l.task.source() != store.FromList {
 			past.Notices = append(past.Notices, handedBack)
 			if rest := remaining(actions, past.Outcomes); len(rest) > 0 {
-				past.Outcomes = append(past.Outcomes, protocol.Outcome{Note: "not run; look at the page as it is now, then decide again"})
+				past.Outcomes = append(past.Outcomes, protocol.NotRun(protocol.FailStopped, "not run; look at the page as it is now, then decide again"))
 			}
 		}
 		rest := remaining(actions, past.Outcomes)
@@ -67,11 +67,11 @@ func (l *link) Run(ctx context.Context, actions []protocol.Action, look protocol
 	}
 }
 
-func isPaused(outcome protocol.Outcome) bool { return outcome.Paused }
+func isPaused(outcome protocol.Outcome) bool { return outcome.Ending == protocol.EndPaused }
 
 // remaining returns the actions that are still to run. After a failure there are none.
 func remaining(actions []protocol.Action, outcomes []protocol.Outcome) []protocol.Action {
-	if last := len(outcomes) - 1; last >= 0 && !outcomes[last].OK {
+	if last := len(outcomes) - 1; last >= 0 && outcomes[last].Ending != protocol.EndDone {
 		return nil
 	}
 	return actions[len(outcomes):]

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/skill"
 )
 
@@ -80,7 +79,7 @@ func (t *Task) repaired(made *skill.Recording, over *handOver, events []skill.Ev
 	if now.Script == nil || skill.Numbered(now.Script.Steps, 1) != skill.Numbered(old.Steps, 1) {
 		return nil, errors.New("it was changed while this task ran")
 	}
-	if slices.ContainsFunc(events, func(event skill.Event) bool { return event.Unknown && event.Step.Do != protocol.Wait }) {
+	if slices.ContainsFunc(events, func(event skill.Event) bool { return event.Unknown && !event.Step.RepeatsFreely() }) {
 		return nil, errors.New("the outcome of one of the new steps is not known")
 	}
 	script, err := made.Repair(old, over.At, events)

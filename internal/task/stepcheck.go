@@ -46,21 +46,8 @@ func (c stepCheck) run(ctx context.Context) (secret string, err error) {
 // address returns the address that the step uses, or "" if it uses none. The Hub asks by itself about
 // wherever a step leads.
 func (c stepCheck) address() string {
-	switch step := c.step; step.Do {
-	case protocol.Navigate:
-		return step.URL
-	case protocol.Tab:
-		return step.Open
-	case protocol.Back, protocol.Forward, protocol.ReloadPage:
-		return ""
-	case protocol.Dialog:
-		if step.Accept != nil && !*step.Accept {
-			return ""
-		}
-	case protocol.Wait:
-		if step.Text == nil && step.Target == "" && step.Gone == "" {
-			return ""
-		}
+	if url := c.step.Address(); url != "" || !c.step.UsesSite() {
+		return url
 	}
 	return either(c.intent.URL == "", "unknown:", c.intent.URL)
 }

@@ -57,12 +57,17 @@ func (t *Task) useTool(ctx context.Context, call toolStep) tool.Result {
 		if err == nil {
 			result = tool.Guard(t.log, t.manager.logPath(), func() tool.Result { return call.run(ctx, view) })
 		}
-		outcome := protocol.Outcome{OK: !result.IsError, Unknown: err == nil && result.IsError && ctx.Err() != nil}
-		if outcome.Unknown {
-			outcome.Note = "it was cut short, because " + context.Cause(ctx).Error()
+		outcome := protocol.Outcome{Ending: protocol.EndDone}
+		if result.IsError && err == nil && ctx.Err() != nil {
+			outcome = protocol.Outcome{Ending: protocol.EndUnknown, Failure: protocol.FailStopped, Note: "it was cut short, because " + context.Cause(ctx).Error()}
 		} else if result.IsError {
-			outcome.Unknown = call.isUnknown != nil && call.isUnknown()
-			outcome.Note = clip(t.manager.vault.Redact(result.Text), mostKeptRunes)
+			outcome = protocol.Outcome{Ending: protocol.EndFailed, Failure: protocol.FailToolError, Note: clip(t.manager.vault.Redact(result.Text), mostKeptRunes)}
+			if err != nil {
+				outcome.Failure = protocol.FailNotAllowed
+			}
+			if call.isUnknown != nil && call.isUnknown() {
+				outcome.Ending = protocol.EndUnknown
+			}
 		}
 		step = settle(step, outcome)
 		if err == nil {
@@ -105,7 +110,7 @@ func (t *Task) clearTool(ctx context.Context, use *protocol.ToolUse, needsApprov
 func (t *Task) newToolStep(call toolStep) store.Step {
 	if call.earlier != nil {
 		step := *call.earlier
-		step.Status, step.Note = protocol.StepStarted, ""
+		step.Status, step.Failure, step.Note = protocol.StepStarted, "", ""
 		return step
 	}
 	use := t.manager.toolUse(call)

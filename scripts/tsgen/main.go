@@ -54,6 +54,9 @@ func generate(dir string) (string, error) {
 	for _, name := range d.enumNames {
 		fmt.Fprintf(&d.out, "\nexport type %s = %s;\n", name, strings.Join(d.enumValues[name], " | "))
 	}
+	if err := writeVerbs(&d.out); err != nil {
+		return "", err
+	}
 	fmt.Fprintf(&d.out, "\nexport type ToHub =%s;\n", strings.Join(d.unions["toHub"], ""))
 	fmt.Fprintf(&d.out, "\nexport type FromHub =%s;\n", strings.Join(d.unions["fromHub"], ""))
 	return d.out.String(), nil
@@ -97,7 +100,11 @@ func (d *declarations) addConstant(spec *ast.ValueSpec) {
 func (d *declarations) addType(spec *ast.TypeSpec, doc *ast.CommentGroup) {
 	switch kind := spec.Type.(type) {
 	case *ast.Ident:
-		d.enumNames = append(d.enumNames, spec.Name.Name)
+		if name := spec.Name.Name; name != "Verb" && name != "PhraseKey" { // Their values are in the table of verbs.
+			d.enumNames = append(d.enumNames, name)
+		}
+	case *ast.ArrayType:
+		fmt.Fprintf(&d.out, "\n%sexport type %s = %s;\n", comment(doc, ""), typeName(spec.Name), typeName(kind))
 	case *ast.StructType:
 		fields := kind.Fields.List
 		if len(fields) == 0 {
@@ -110,6 +117,9 @@ func (d *declarations) addType(spec *ast.TypeSpec, doc *ast.CommentGroup) {
 		fmt.Fprintf(&d.out, "\n%sexport interface %s {\n", comment(doc, ""), typeName(spec.Name))
 		for _, field := range fields {
 			name, options, _ := strings.Cut(reflect.StructTag(strings.Trim(field.Tag.Value, "`")).Get("json"), ",")
+			if name == "-" {
+				continue
+			}
 			if strings.Contains(options, "omit") {
 				name += "?"
 			}

@@ -1,7 +1,8 @@
-import type { Risk } from '../../bridge/protocol/wire';
+import { type PhraseKey, type Risk, VERBS } from '../../bridge/protocol/wire';
 
 const count = (number: number, noun: string): string => `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
 const doing: Record<Risk, string> = { pay: 'paying', delete: 'deleting', send: 'sending', publish: 'publishing' };
+const phrases = Object.fromEntries(Object.values(VERBS).flatMap((verb) => verb.phrases.map(({ key, english }) => [key, english]))) as Record<PhraseKey, string>;
 
 export const english = {
   locale: 'en',
@@ -147,30 +148,10 @@ export const english = {
     subject: (role: string, name: string) => (name ? `the ${name} ${role}` : `the ${role}`),
     unnamedRole: 'element',
     point: (x: number, y: number) => `the point ${x}, ${y}`,
-    focused: 'the focused field',
-    navigate: (url: string) => `Open ${url}`,
-    back: 'Go back',
-    forward: 'Go forward',
-    reload: 'Reload the page',
-    click: (target: string) => `Click ${target}`,
-    doubleClick: (target: string) => `Double-click ${target}`,
-    rightClick: (target: string) => `Right-click ${target}`,
-    hover: (target: string) => `Hover over ${target}`,
-    type: (text: string, target: string, submit: boolean) => `Type ${text} into ${target}${submit ? ' and press Enter' : ''}`,
-    select: (value: string, target: string) => `Choose ${value} in ${target}`,
-    check: (target: string, checked: boolean) => `${checked ? 'Check' : 'Uncheck'} ${target}`,
-    press: (key: string, target: string) => `Press ${key}${target && ` in ${target}`}`,
-    scroll: (direction: string, target: string) => ['Scroll', target, direction].filter(Boolean).join(' '),
-    drag: (target: string, to: string) => `Drag ${target} to ${to}`,
-    upload: (files: string) => `Upload ${files}`,
-    dialog: (accept: boolean, message: string) => `${accept ? 'Accept' : 'Dismiss'} the dialog ${message}`.trim(),
     marks: { read: 'Read the page', check: 'Check the outcome' },
-    waitFor: (what: string) => `Wait for ${what}`,
-    waitGone: (what: string) => `Wait until ${what} is gone`,
-    waitSeconds: (seconds: number) => `Wait ${seconds} s`,
-    openTab: (url: string) => `Open ${url} in a new tab`,
-    switchTab: (id: string) => `Switch to tab ${id}`,
-    closeTab: (id: string) => `Close tab ${id}`,
+    phrases,
+    /** Words for the values of a field, where the value itself will not do. */
+    values: {} as Record<string, Record<string, string>>,
   },
 };
 

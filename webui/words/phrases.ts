@@ -1,5 +1,6 @@
 // Puts the daemon's structured facts into the person's language.
-import type { Ask, Step, StepView, Subject, TaskView, ToolUse } from '../../bridge/protocol/wire';
+import { meets } from '../../bridge/protocol/verbs';
+import { type Ask, type Step, type StepView, type Subject, type TaskView, type ToolUse, VERBS } from '../../bridge/protocol/wire';
 import type { Words } from './english';
 
 const longestQuote = 120;
@@ -56,43 +57,14 @@ export function deedOf({ tool, mark, step, target }: StepView, words: Words): st
 
 /** `subject` is what the step's target resolved to, if it got that far. */
 export function describe(step: Step, subject: Subject | undefined, { step: say }: Words): string {
-  const target = targetOf(step, subject, say);
-  const quote = (text = ''): string => say.quote(clip(text, longestTyped));
-  switch (step.do) {
-    case 'navigate':
-      return say.navigate(clip(step.url ?? ''));
-    case 'back':
-    case 'forward':
-    case 'reload':
-      return say[step.do];
-    case 'click':
-      if (step.button === 'right') return say.rightClick(target);
-      return step.count === 2 ? say.doubleClick(target) : say.click(target);
-    case 'hover':
-      return say.hover(target);
-    case 'type': {
-      const isHidden = subject?.password && !/^\{\{secret:[^{}]+\}\}$/.test(step.text ?? '');
-      return say.type(quote(isHidden ? hiddenText : step.text), target || say.focused, step.submit ?? false);
-    }
-    case 'select':
-      return say.select(quote(step.value), target);
-    case 'check':
-      return say.check(target, step.checked ?? true);
-    case 'press':
-      return say.press(clip(step.key ?? ''), subject?.name ? target : '');
-    case 'scroll':
-      return say.scroll(step.direction ?? '', target);
-    case 'drag':
-      return say.drag(target, quote(step.to));
-    case 'upload':
-      return say.upload(clip((step.files ?? []).join(', ')));
-    case 'dialog':
-      return say.dialog(step.accept ?? true, subject?.name ? quote(subject.name) : '');
-    case 'wait':
-      if (step.gone) return say.waitGone(quote(step.gone));
-      return step.text || target ? say.waitFor(step.text ? quote(step.text) : target) : say.waitSeconds(step.seconds ?? 0);
-    case 'tab':
-      if (step.open) return say.openTab(clip(step.open));
-      return step.switch ? say.switchTab(step.switch) : say.closeTab(step.close ?? '');
-  }
+  const isHidden = subject?.password && !/^\{\{secret:[^{}]+\}\}$/.test(step.text ?? '');
+  const fields: Record<string, string | number | boolean | string[] | undefined> = { ...step, subject: subject?.name, ...(isHidden && { text: hiddenText }) };
+  const phrase = VERBS[step.do].phrases.find(({ when = [] }) => meets(fields, when));
+  const fill = (slot: string): string => {
+    const name = slot.replace(/\W/g, '');
+    if (name === 'target') return targetOf(step, subject, say);
+    const text = [fields[name] ?? ''].flat().join(', ');
+    return slot.startsWith('"') || name === 'to' ? say.quote(clip(text, longestTyped)) : (say.values[name]?.[text] ?? clip(text));
+  };
+  return phrase ? say.phrases[phrase.key].replace(/"\{\w+\}"|\{\w+\}/g, fill) : step.do;
 }

@@ -29,7 +29,7 @@ export class Approval {
     if (!target || !sealing) return;
     await this.picture;
     if ((await sealing) && (await tab.frames.call(target.frame, 'sealHolds', target.id).catch(tolerate('gone')))) return;
-    throw new Failure(`the approval lapsed, because the page around ${target.label} changed while the person was asked; nothing was done. Look at the page, and repeat the step if it is still right`);
+    throw new Failure('target_changed', `the approval lapsed, because the page around ${target.label} changed while the person was asked; nothing was done. Look at the page, and repeat the step if it is still right`);
   }
 
   /** False if the element is no longer what the daemon was told of. */

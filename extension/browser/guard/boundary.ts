@@ -1,6 +1,7 @@
 import type { Purpose } from '../../../bridge/protocol/wire';
 import type { Clock } from '../clock';
 import { Deadlines } from '../deadlines';
+import { Failure } from '../failure';
 import type { Answer, Permissions } from './permissions';
 import type { PopupNet } from './popups';
 
@@ -10,7 +11,7 @@ export class Boundary {
   /** No site is closed to the task. */
   free = false;
   /** Why navigations were blocked, until a step or a report tells of it. */
-  readonly refusals: string[] = [];
+  readonly refusals: Failure[] = [];
   /** The permissions that requests are waiting for. */
   readonly undecided = new Set<Promise<unknown>>();
 
@@ -39,9 +40,9 @@ export class Boundary {
   async mayOpen(url: string): Promise<boolean> {
     const permission = this.ask(url, 'open');
     this.undecided.add(permission);
-    const { allow, reason } = await permission;
+    const { allow, reason, unanswered } = await permission;
     this.undecided.delete(permission);
-    if (!allow) this.refusals.push(reason || `${url} is not allowed`);
+    if (!allow) this.refusals.push(new Failure(unanswered ? 'disconnected' : 'not_allowed', reason || `${url} is not allowed`));
     return allow;
   }
 

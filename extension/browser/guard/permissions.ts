@@ -1,6 +1,9 @@
 import type { FromHub, Purpose, Permission } from '../../../bridge/protocol/wire';
 
-export type Answer = Pick<Permission, 'allow' | 'reason'>;
+export interface Answer extends Pick<Permission, 'allow' | 'reason'> {
+  /** The refusal is no decision, but comes of a lost daemon. */
+  unanswered?: boolean;
+}
 
 interface Question {
   taskId: string;
@@ -8,10 +11,7 @@ interface Question {
   resolve(answer: Answer): void;
 }
 
-/** The reason of a refusal that is no permission, but comes of a lost daemon. */
-export const NO_ANSWER = 'the connection to tabhand was lost, so it could not be asked whether the site is allowed';
-
-const UNREACHABLE: Answer = { allow: false, reason: NO_ANSWER };
+const UNREACHABLE: Answer = { allow: false, unanswered: true, reason: 'the connection to tabhand was lost, so it could not be asked whether the site is allowed' };
 const WITHDRAWN: Answer = { allow: false, reason: 'the task was stopped' };
 
 /** Asks the daemon about addresses. Whatever it cannot answer is refused. */

@@ -20,7 +20,7 @@ export async function demand(tab: Tab, frame: Frame, purpose: 'read' | 'peek' = 
   const address = await addressOf(tab, frame);
   if (address === 'about:blank') return;
   const { allow, reason } = await tab.boundary.mayRead(address, purpose);
-  if (!allow) throw new Failure(reason || `${address} is not allowed`);
+  if (!allow) throw new Failure('not_readable', reason || `${address} is not allowed`);
 }
 
 /** The frame's host if it may not be read without asking. */

@@ -1,5 +1,6 @@
+import { moves } from '../../../bridge/protocol/verbs';
 import type { Sign } from '../../../bridge/protocol/wire';
-import { NAVIGATING, type ObservedRun, signsOf, unread } from './trace';
+import { type ObservedRun, signsOf, unread } from './trace';
 
 export const alertsIn = (signs: Sign[] = []): string[] => signs.filter(({ role }) => role === 'alert').map((sign) => sign.text);
 
@@ -22,7 +23,7 @@ export class Aftermath {
 
   /** Reads the alerts that a page has before its first input, unless an `expect` has. */
   async prepare({ step, tab }: ObservedRun): Promise<void> {
-    if (step.do === 'wait' || NAVIGATING.includes(step.do)) return;
+    if (step.do === 'wait' || moves(step)) return;
     this.untouched = false;
     if (!tab.dialog) this.alerts ??= alertsIn(await signsOf(tab).catch(unread));
   }

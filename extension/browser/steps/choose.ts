@@ -47,7 +47,7 @@ async function chooseCustom(run: StepRun, list: Found, value: string, typable: b
     await run.settle(list.frame, 0);
     id = await awaitOption(run, list, value, OPTION_WAIT_MS);
   }
-  if (id === undefined) throw new Failure(`clicked ${list.label}, but no single entry matches ${JSON.stringify(value)}; click the one you want`);
+  if (id === undefined) throw new Failure('target_missing', `clicked ${list.label}, but no single entry matches ${JSON.stringify(value)}; click the one you want`);
   const option = run.found(list.frame, await frames.call(list.frame, 'inspect', id));
   const note = `chose ${option.label} in ${list.label}`;
   await clickOn(run, option, note);
@@ -58,7 +58,7 @@ async function chooseCustom(run: StepRun, list: Found, value: string, typable: b
 export async function select(run: StepRun): Promise<string> {
   const value = run.step.value ?? '';
   const { target, id, kind } = await run.findField(run.step.target);
-  if (!kind && target.effect.leaves) throw new Failure(`${target.label} is no list: it follows a link or submits a form, so it was not clicked; choose the list, or use a click step`);
+  if (!kind && target.effect.leaves) throw new Failure('target_unfit', `${target.label} is no list: it follows a link or submits a form, so it was not clicked; choose the list, or use a click step`);
   await run.announce(target);
   if (kind !== 'select' && kind !== 'preset') return chooseCustom(run, kind === 'text' ? { ...target, id } : target, value, kind === 'text');
   const note = await preset(run, { ...target, id }, value);

@@ -1,16 +1,12 @@
-import type { Outcome, Verb } from '../../../bridge/protocol/wire';
+import { VERBS } from '../../../bridge/protocol/wire';
 import { interruptedBy } from '../failure';
 import { Withheld } from '../input';
 import type { Tabs } from '../tabs';
+import { type StepEnd, failed, paused } from './end';
 import type { StepRun } from './run';
 
-export type Ending = Pick<Outcome, 'ok' | 'unknown' | 'paused' | 'sent' | 'barred' | 'trace' | 'note'>;
-
-/** These can change the page by script after they have made their claim. */
-const SCRIPTED: Verb[] = ['type', 'select', 'upload'];
-
 /** A step that can be run again after the pause. */
-export const NOT_RUN: Ending = { ok: false, paused: true, note: 'not done: the task was paused first' };
+export const NOT_RUN = paused('stopped', 'not done: the task was paused first');
 
 /** The note of a step that ended while it waited for permission. */
 export const INTERRUPTED_UNSENT = 'not done: the task was interrupted before any input was sent';
@@ -45,7 +41,7 @@ export class Cut {
     const { run } = this;
     if (!run || !this.allowed) return true;
     if (run.claim === undefined || !run.tab.input.still) return false;
-    return run.confirmed || !SCRIPTED.includes(run.step.do) || (run.tab.activity.stirred && run.tab.activity.navigating);
+    return run.confirmed || !VERBS[run.step.do].scripted || (run.tab.activity.stirred && run.tab.activity.navigating);
   }
 
   make(): void {
@@ -72,16 +68,16 @@ export class Cut {
   }
 
   /** How the step ends, if it is the cut that ended it. */
-  endingFor(error: unknown): Ending | undefined {
+  endFor(error: unknown): StepEnd | undefined {
     if (!this.made) return undefined;
     const { run } = this;
     if (!run || !this.allowed) return NOT_RUN;
     const unsent = error instanceof Withheld || (run.claim === undefined && interruptedBy(error, 'stopped', 'detached'));
     if (!unsent) return undefined;
     // Any other step that stops short of its last gesture starts from a clean slate when it is run again.
-    if (run.step.do !== 'type' || !run.step.append) return NOT_RUN;
-    if (run.claim !== undefined) return { ok: false, note: 'the text was added, but the task was paused before Enter; press Enter if it is still wanted' };
+    if (!run.step.append) return NOT_RUN;
+    if (run.claim !== undefined) return failed('stopped', 'the text was added, but the task was paused before Enter; press Enter if it is still wanted');
     if (run.tab.input.entries === this.entriesBefore) return NOT_RUN;
-    return { ok: false, note: 'the task was paused while the text was being added; read the field, and add only what is missing' };
+    return failed('stopped', 'the task was paused while the text was being added; read the field, and add only what is missing');
   }
 }

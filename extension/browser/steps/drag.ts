@@ -44,7 +44,7 @@ export async function drag(run: StepRun): Promise<string> {
     for (const pixels of START_DISTANCES_PX) if (!data) await input.move((at = between(start, heading, Math.min(1, pixels / distance))), 'left');
     if (await frames.call(source.frame, 'dragBegan')) await tab.waits.until(INTERCEPT_WAIT_MS, () => data !== undefined);
     const landing = await frames.call(source.frame, 'disarm');
-    if (landing.kind !== 'hit') throw new Failure(`the press did not land on ${source.label}; take a snapshot and try again`);
+    if (landing.kind !== 'hit') throw new Failure('input_lost', `the press did not land on ${source.label}; take a snapshot and try again`);
 
     const [from, end] = [at, await middleOf(tab, goal)];
     if (data) await input.drag('dragEnter', from, data);
@@ -63,7 +63,7 @@ export async function drag(run: StepRun): Promise<string> {
     cdp.post('Input.setInterceptDrags', { enabled: false });
   }
   const { dropped, changed } = await run.settle(goal.frame);
-  if (data && dropped === false) throw new Failure(`${goal.label} did not accept the drop of ${source.label}; check the page, and drag to the area that takes it`);
-  if (!data && changed === false && !tab.activity.stirred && !source.isCanvas) throw new Failure(`${note}, but the page did not change; look for a handle to drag, or another place to drop`);
+  if (data && dropped === false) throw new Failure('input_rejected', `${goal.label} did not accept the drop of ${source.label}; check the page, and drag to the area that takes it`);
+  if (!data && changed === false && !tab.activity.stirred && !source.isCanvas) throw new Failure('input_rejected', `${note}, but the page did not change; look for a handle to drag, or another place to drop`);
   return note;
 }

@@ -43,14 +43,14 @@ function isAt(url: string, pattern: string[]): boolean {
 async function unmet({ tab, tabs }: StepRun, { url, text, gone, allow_errors: allowErrors }: Expectation): Promise<string> {
   const { aftermath } = tabs;
   const { status = 0 } = tab.activity.document;
-  if (!allowErrors && status >= FIRST_ERROR_STATUS) throw new Failure(`the site answered HTTP ${status}`);
+  if (!allowErrors && status >= FIRST_ERROR_STATUS) throw new Failure('site_error', `the site answered HTTP ${status}`);
   const signs = await signsOf(tab).catch(tolerate('unscriptable'));
   const lines = [...(signs ?? []).map((sign) => sign.text), ...aftermath.said];
   const alerts = alertsIn(signs);
   const isWanted = (line: string): boolean => text !== undefined && fits(squeezed(line), text.map(squeezed));
   const alert = alerts.find((line) => aftermath.isNews(line) && !isWanted(line));
-  if (!allowErrors && alert) throw new Failure(`the page says ${JSON.stringify(alert)}`);
-  if (!allowErrors && !text && aftermath.failures[0]) throw new Failure(aftermath.failures[0]);
+  if (!allowErrors && alert) throw new Failure('site_error', `the page says ${JSON.stringify(alert)}`);
+  if (!allowErrors && !text && aftermath.failures[0]) throw new Failure('site_error', aftermath.failures[0]);
   const now = await urlOf(tab);
   if (url && !isAt(now, url)) return `the page is ${now}, not ${url.join('*')}`;
   if (text && !lines.some(isWanted)) return `${JSON.stringify(text.join('*'))} did not appear`;
@@ -67,6 +67,6 @@ export async function expect(run: StepRun, expectation: Expectation): Promise<st
   for (const left = deadlines.countdown((run.step.seconds || EXPECT_SECONDS) * 1000); ; await run.nextChange()) {
     const problem = await unmet(run, expectation).catch(tolerate('gone'));
     if (problem === '') return 'the page is as recorded';
-    if ((await left()) <= 0) throw new Failure(problem ?? 'the page could not be read');
+    if ((await left()) <= 0) throw new Failure('unmet', problem ?? 'the page could not be read');
   }
 }

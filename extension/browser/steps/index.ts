@@ -1,21 +1,21 @@
-import type { Action, Verb } from '../../../bridge/protocol/wire';
+import { moves, sendsInput } from '../../../bridge/protocol/verbs';
+import { type Action, VERBS, type Verb } from '../../../bridge/protocol/wire';
 import { Failure, Interrupted, interruptedBy, messageOf } from '../failure';
-import { NO_ANSWER } from '../guard/permissions';
 import type { Tabs } from '../tabs';
 import { select } from './choose';
-import type { Cut, Ending } from './cut';
+import type { Cut } from './cut';
 import { drag } from './drag';
+import { type StepEnd, done, failed, unknown } from './end';
 import { press, type } from './keyboard';
 import { answerDialog, manageTabs, navigate, reload, traverse } from './navigation';
 import { check, click, hover } from './pointer';
 import { type Message, type Permit, StepRun } from './run';
 import { scroll } from './scroll';
-import { NAVIGATING } from './trace';
 import { upload } from './upload';
 import { wait } from './wait';
 
 /** Each verb resolves its target, announces itself, acts, waits for the page and gives its note. */
-const VERBS: Record<Verb, (run: StepRun) => Promise<string>> = {
+const EXECUTORS: Record<Verb, (run: StepRun) => Promise<string>> = {
   ...{ navigate, reload, click, hover, type, select, check, press, scroll, drag, upload, wait },
   back: (run) => traverse(run, 'back'),
   forward: (run) => traverse(run, 'forward'),
@@ -23,13 +23,10 @@ const VERBS: Record<Verb, (run: StepRun) => Promise<string>> = {
   tab: manageTabs,
 };
 
-/** These give a page no input. A reload is not among them, since it may send a form again. */
-const INPUTLESS: Verb[] = ['navigate', 'back', 'forward', 'tab', 'wait', 'hover', 'scroll'];
-
 /** Carries out one action in the task's current tab. It never throws. */
-export async function perform(tabs: Tabs, action: Action, last: boolean, permit: Permit, cut: Cut): Promise<{ ending: Ending; messages: Message[] }> {
+export async function perform(tabs: Tabs, action: Action, last: boolean, permit: Permit, cut: Cut): Promise<{ end: StepEnd; messages: Message[] }> {
   let run: StepRun | undefined;
-  let ending: Ending;
+  let end: StepEnd;
   let entriesBefore = 0;
   try {
     // A tab that cannot be controlled must still be possible to leave.
@@ -37,34 +34,33 @@ export async function perform(tabs: Tabs, action: Action, last: boolean, permit:
     run = new StepRun(tabs, leaving ?? (await tabs.ready()), action, last, permit);
     entriesBefore = run.tab.input.entries;
     cut.follow(run);
-    ending = { ok: true, note: await VERBS[action.step.do](run) };
+    end = done(await EXECUTORS[action.step.do](run));
   } catch (error) {
-    ending = cut.endingFor(error) ?? (await endingFor(error, run));
+    end = cut.endFor(error) ?? (await endFor(error, run));
   }
   const refusal = run?.end();
   // A crash may cut a chain of redirects anywhere, so the site may or may not have acted.
-  const cutByCrash = refusal === NO_ANSWER;
-  if (refusal) ending = { ok: false, unknown: cutByCrash || undefined, note: `${attempted(run)} was blocked: ${refusal}` };
+  if (refusal) end = (refusal.reason === 'disconnected' ? unknown : failed)(refusal.reason, `${attempted(run)} was blocked: ${refusal.message}`);
   cut.stepEnded();
   if (run) {
-    tabs.aftermath.note(run, NAVIGATING.includes(run.step.do));
+    tabs.aftermath.note(run, moves(run.step));
     // A fault in the recording must not cost the step its outcome.
-    if (ending.ok && !cut.made) await run.tracer?.end().catch(() => undefined);
-    const sent = !ending.ok && !ending.unknown && !ending.paused && sentInput(run, entriesBefore);
-    ending = { ...ending, sent: sent || undefined, barred: run.barred || (Boolean(refusal) && !cutByCrash) || undefined, trace: run.tracer?.trace };
+    if (end.ending === 'done' && !cut.made) await run.tracer?.end().catch(() => undefined);
+    if (end.ending === 'failed' && sentInput(run, entriesBefore)) end = { ...end, ending: 'failed_after_input' };
+    end = { ...end, trace: run.tracer?.trace };
   }
-  return { ending, messages: run?.messages ?? [] };
+  return { end, messages: run?.messages ?? [] };
 }
 
 /** Whether the page got input that it would get a second time if the step were run again. */
 function sentInput(run: StepRun, entriesBefore: number): boolean {
   const { step } = run;
-  if (INPUTLESS.includes(step.do)) return false;
+  if (!sendsInput(step) && !VERBS[step.do].resends) return false;
   return run.claim !== undefined || run.clicked || (step.append === true && run.tab.input.entries > entriesBefore);
 }
 
 function attempted(run: StepRun | undefined): string {
-  return run?.claim === undefined || NAVIGATING.includes(run.step.do) ? 'the page' : `${run.claim}, but the page that it led to`;
+  return run?.claim === undefined || moves(run.step) ? 'the page' : `${run.claim}, but the page that it led to`;
 }
 
 /** The browser's PDF viewer is another extension's frame, so its arrival ends the debugger. */
@@ -74,15 +70,16 @@ async function arrivedAtPdf({ activity, frames }: StepRun['tab']): Promise<boole
   return frames.call(top, 'showsPdf').catch(() => false);
 }
 
-async function endingFor(error: unknown, run: StepRun | undefined): Promise<Ending> {
-  if (error instanceof Failure && !(error instanceof Interrupted)) return { ok: false, note: error.message };
+async function endFor(error: unknown, run: StepRun | undefined): Promise<StepEnd> {
+  if (error instanceof Failure && !(error instanceof Interrupted)) return failed(error.reason, error.message);
   if (run && interruptedBy(error, 'timeout')) await run.tab.endIfHung();
   // The debugger's end is reported just before the tab's.
   if (run && interruptedBy(error, 'detached')) await chrome.tabs.get(run.tab.chromeId).catch(() => run.tabs.removed(run.tab.chromeId));
   const cause = error instanceof Interrupted ? error.message : `the extension hit a fault (${messageOf(error)}); take a snapshot to check the page`;
-  if (run?.claim === undefined) return { ok: false, note: cause };
-  if (run.tab.dialog?.kind === 'beforeunload') return { ok: true, note: `${run.step.do} is held up: the page asks before it is left` };
-  if (run.confirmed || run.tab.closed || interruptedBy(error, 'dialog', 'gone')) return { ok: true, note: run.claim };
-  if (interruptedBy(error, 'detached') && (await arrivedAtPdf(run.tab))) return { ok: true, note: run.claim };
-  return { ok: false, unknown: true, note: `${run.claim}, with unknown effect: ${cause}` };
+  const reason = error instanceof Interrupted ? error.reason : 'internal';
+  if (run?.claim === undefined) return failed(reason, cause);
+  if (run.tab.dialog?.kind === 'beforeunload') return done(`${run.step.do} is held up: the page asks before it is left`);
+  if (run.confirmed || run.tab.closed || interruptedBy(error, 'dialog', 'gone')) return done(run.claim);
+  if (interruptedBy(error, 'detached') && (await arrivedAtPdf(run.tab))) return done(run.claim);
+  return unknown(reason, `${run.claim}, with unknown effect: ${cause}`);
 }

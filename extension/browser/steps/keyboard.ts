@@ -86,12 +86,12 @@ async function verify(run: StepRun, field: Found, focused: Focused, text: string
       await frames.call(field.frame, 'calm');
       const missing = missingLine(await frames.call(field.frame, 'textAround', focused.id), text, html);
       if (missing === undefined) return '';
-      if ((await left()) <= 0) throw new Failure(`pasted into ${field.label}, but the page does not show ${missing}; check the editor`);
+      if ((await left()) <= 0) throw new Failure('input_rejected', `pasted into ${field.label}, but the page does not show ${missing}; check the editor`);
     } else {
       const read = await frames.call(field.frame, 'readBack', focused.id, expected, READ_BACK_WAIT_MS);
       const { taken, remark } = compareTyped({ ...read, expected, replaced: run.step.append ? '' : focused.before, hidden: focused.password, maxLength: focused.maxLength, partial: focused.drawn });
       if (taken) return remark && `; ${remark}`;
-      if ((await left()) <= 0) throw new Failure(`typed into ${field.label}, but ${remark}; check what the field accepts`);
+      if ((await left()) <= 0) throw new Failure('input_rejected', `typed into ${field.label}, but ${remark}; check what the field accepts`);
     }
   }
 }
@@ -133,10 +133,10 @@ export async function type(run: StepRun): Promise<string> {
   const { tab, step } = run;
   const text = (step.text ?? '').replace(/\r\n?/g, '\n');
   const { target, id, kind } = await run.findField(step.target);
-  if (!kind) throw new Failure(`${target.label} takes no text; click it if it opens a field, then type into that`);
+  if (!kind) throw new Failure('target_unfit', `${target.label} takes no text; click it if it opens a field, then type into that`);
   const field = id === target.id ? target : run.found(target.frame, await tab.frames.call(target.frame, 'inspect', id));
   if (!run.action.literal && SECRET.test(text)) {
-    if (kind !== 'text') throw new Failure(`${field.label} is not a plain text field, so it takes no secret; if it opens one, click it and type into that`);
+    if (kind !== 'text') throw new Failure('target_unfit', `${field.label} is not a plain text field, so it takes no secret; if it opens one, click it and type into that`);
     field.subject.password = field.isPasswordInput || undefined;
   }
   const { secret } = await run.announce(field);
@@ -182,7 +182,7 @@ export async function press(run: StepRun): Promise<string> {
   } else {
     const [now] = await Promise.all([keyboardFocus(run), tab.frames.call(frame, 'watch', target?.id)]);
     const moved = now.frame.documentId !== frame.documentId || now.target?.subject.ref !== target?.subject.ref;
-    if (moved) throw new Failure(`the focus moved to ${now.frame.documentId === frame.documentId ? (now.target?.label ?? 'the page') : 'another frame'} before ${key} was pressed; give the step a target`);
+    if (moved) throw new Failure('target_changed', `the focus moved to ${now.frame.documentId === frame.documentId ? (now.target?.label ?? 'the page') : 'another frame'} before ${key} was pressed; give the step a target`);
   }
   if (key.toLowerCase() !== 'tab') await tab.frames.call(frame, 'forgetTyped');
   run.claim = `pressed ${key}${target ? ` in ${target.label}` : ''}`;

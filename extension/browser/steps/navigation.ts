@@ -13,7 +13,7 @@ async function arrive(run: StepRun, tab: Tab, before: number, note: string): Pro
   const { unfinished } = await settle(tab, undefined, 0);
   if (unfinished) run.tabs.notices.push(unfinished);
   const { error, status = 0 } = activity.document;
-  if (error && status < FIRST_ERROR_STATUS) throw new Failure(`the page did not load (${error}); check the address`);
+  if (error && status < FIRST_ERROR_STATUS) throw new Failure('not_loaded', `the page did not load (${error}); check the address`);
   return status >= FIRST_ERROR_STATUS ? `${note}; the site answered HTTP ${status}` : note;
 }
 
@@ -23,14 +23,14 @@ async function load(run: StepRun, tab: Tab, url: string, note: string): Promise<
   const { errorText, isDownload } = await tab.cdp.send('Page.navigate', { url }, { deadlineMs: NAVIGATION_WAIT_MS }).catch((error: unknown) => {
     if (!interruptedBy(error, 'timeout')) throw error;
     tab.cdp.post('Page.stopLoading');
-    throw new Failure(`${url} did not answer within ${NAVIGATION_WAIT_MS / 1000} s; check the address, or try later`);
+    throw new Failure('not_loaded', `${url} did not answer within ${NAVIGATION_WAIT_MS / 1000} s; check the address, or try later`);
   });
   if (isDownload) {
     run.tabs.downloads.expect(url);
     return `${url} is a download`;
   }
   const { status = 0 } = tab.activity.incoming;
-  if (errorText) throw new Failure(`${url} did not load (${status >= FIRST_ERROR_STATUS ? `HTTP ${status}` : errorText}); check the address`);
+  if (errorText) throw new Failure('not_loaded', `${url} did not load (${status >= FIRST_ERROR_STATUS ? `HTTP ${status}` : errorText}); check the address`);
   return arrive(run, tab, before, note);
 }
 
@@ -47,9 +47,9 @@ export async function traverse(run: StepRun, direction: 'back' | 'forward'): Pro
   const index = currentIndex + (direction === 'back' ? -1 : 1);
   const entry = entries[index];
   // The blank page that a task's tab starts on is no place to go back to.
-  if (!entry || (index === 0 && entry.url === 'about:blank')) throw new Failure(`this tab has no page to go ${direction} to; navigate to an address`);
+  if (!entry || (index === 0 && entry.url === 'about:blank')) throw new Failure('target_missing', `this tab has no page to go ${direction} to; navigate to an address`);
   // A page that comes from the browser's memory makes no request that could be held.
-  if (entry.url.startsWith('http') && !(await tab.boundary.mayOpen(entry.url))) throw new Failure(`did not go ${direction}`);
+  if (entry.url.startsWith('http') && !(await tab.boundary.mayOpen(entry.url))) throw new Failure('not_allowed', `did not go ${direction}`);
   const before = tab.activity.navigations;
   run.claim = `went ${direction}`;
   await tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id });
@@ -75,9 +75,9 @@ export async function answerDialog(run: StepRun): Promise<string> {
   const { tab, step } = run;
   if (!tab.dialog) await tab.waits.pause(GRACE_MS).catch(() => undefined);
   const { dialog } = tab;
-  if (!dialog) throw new Failure("no alert, confirm or prompt is open; for a dialog that is part of the page, click its button");
+  if (!dialog) throw new Failure('target_missing', "no alert, confirm or prompt is open; for a dialog that is part of the page, click its button");
   await run.announce(undefined, { target: { role: dialog.kind, name: dialog.message } });
-  if (tab.dialog !== dialog) throw new Failure('the dialog was answered meanwhile; take a snapshot');
+  if (tab.dialog !== dialog) throw new Failure('target_changed', 'the dialog was answered meanwhile; take a snapshot');
   const accept = step.accept ?? true;
   const note = `${accept ? 'accepted' : 'dismissed'} the ${dialog.kind} dialog`;
   run.claim = note;
@@ -100,7 +100,7 @@ async function close(run: StepRun, tab: Tab): Promise<string> {
     cancel();
     stopAccepting();
   });
-  if (!closed) throw new Failure(`tab ${tab.id} did not close; switch to it and see what holds it open`);
+  if (!closed) throw new Failure('input_rejected', `tab ${tab.id} did not close; switch to it and see what holds it open`);
   run.tabs.removed(tab.chromeId);
   return `closed tab ${tab.id}`;
 }
@@ -116,7 +116,7 @@ export async function manageTabs(run: StepRun): Promise<string> {
     return load(run, tab, step.open, `opened ${step.open} in tab ${tab.id}`).finally(() => tab.activity.endStep());
   }
   const tab = tabs.named(step.switch || step.close || '');
-  if (!step.switch && tab.lent) throw new Failure(`tab ${tab.id} is the person's own, so it is not closed; switch to another tab or open one`);
+  if (!step.switch && tab.lent) throw new Failure('target_unfit', `tab ${tab.id} is the person's own, so it is not closed; switch to another tab or open one`);
   await run.announce();
   if (!step.switch) return close(run, tab);
   tabs.switchTo(tab);

@@ -32,7 +32,7 @@ export async function aimGuarded(tab: Tab, target: Found, options: AimOptions = 
     if (!target.frame.owner) return point;
     await tab.input.move(point);
     if (await tab.frames.call(target.frame, 'pointerArrived')) return point;
-    if (attempt > PRESS_ATTEMPTS && (await left()) <= 0) throw new Failure(`the pointer does not reach ${target.label} in its frame; take a screenshot to see why`);
+    if (attempt > PRESS_ATTEMPTS && (await left()) <= 0) throw new Failure('input_lost', `the pointer does not reach ${target.label} in its frame; take a screenshot to see why`);
   }
 }
 
@@ -57,11 +57,11 @@ export async function clickOn(run: StepRun, target: Found, claim?: string, butto
       if (landing.kind === 'unheard' && attempt < PRESS_ATTEMPTS) continue;
     }
     if (!landing || landing.kind === 'hit') return;
-    if (landing.kind === 'unheard') throw new Failure(`a click was sent to ${target.label}, but the page showed no sign of getting it; check the page before trying again`);
-    if (landing.kind === 'slipped') throw new Failure(`${target.label} moved away between press and release, so it may have got no click; check the page, then click it again`);
+    if (landing.kind === 'unheard') throw new Failure('input_lost', `a click was sent to ${target.label}, but the page showed no sign of getting it; check the page before trying again`);
+    if (landing.kind === 'slipped') throw new Failure('input_lost', `${target.label} moved away between press and release, so it may have got no click; check the page, then click it again`);
     run.claim = undefined;
     run.clicked = clicked;
-    if (attempt === PRESS_ATTEMPTS) throw new Failure(`${target.label} was not clicked: ${landing.cover} kept coming under the pointer; close or use that first`);
+    if (attempt === PRESS_ATTEMPTS) throw new Failure('target_covered', `${target.label} was not clicked: ${landing.cover} kept coming under the pointer; close or use that first`);
   }
 }
 
@@ -71,7 +71,7 @@ export async function afterOpening<T>(opener: Found, work: () => Promise<T>): Pr
     return await work();
   } catch (error) {
     if (!(error instanceof Failure) || interruptedBy(error, 'stopped', 'timeout', 'detached')) throw error;
-    throw new Failure(`clicked ${opener.label}, but ${error.message}`);
+    throw new Failure(error.reason, `clicked ${opener.label}, but ${error.message}`);
   }
 }
 
@@ -94,21 +94,21 @@ async function announceCoordinates(run: StepRun): Promise<{ target: Found; point
   const asked = await atCoordinates(run);
   await run.announce(asked.target);
   const { target, point } = await atCoordinates(run);
-  if (target.subject.ref !== asked.target.subject.ref) throw new Failure(`${target.label} has taken the place of ${asked.target.label}; take a new screenshot`);
+  if (target.subject.ref !== asked.target.subject.ref) throw new Failure('target_changed', `${target.label} has taken the place of ${asked.target.label}; take a new screenshot`);
   await run.tab.frames.call(target.frame, 'watch', target.id);
   return { target, point, where: `${target.label} at ${run.step.x},${run.step.y}` };
 }
 
 function buttonOf(name = 'left'): Button {
   if (name === 'left' || name === 'middle' || name === 'right') return name;
-  throw new Failure(`${JSON.stringify(name)} is not a mouse button; use left, middle or right`);
+  throw new Failure('invalid_step', `${JSON.stringify(name)} is not a mouse button; use left, middle or right`);
 }
 
 export async function click(run: StepRun): Promise<string> {
   const { step, tab } = run;
   const button = buttonOf(step.button);
   const count = step.count || 1;
-  if (count < 1 || count > MAX_CLICKS) throw new Failure(`count must be 1, 2 or 3; use several steps for more clicks`);
+  if (count < 1 || count > MAX_CLICKS) throw new Failure('invalid_step', `count must be 1, 2 or 3; use several steps for more clicks`);
   const verb = `${['', 'double-', 'triple-'][count - 1]}${button === 'left' ? '' : `${button}-`}clicked`;
   const choosers = tab.choosers;
   let frame: Frame;
@@ -131,7 +131,7 @@ export async function click(run: StepRun): Promise<string> {
   }
   const { changed } = await run.settle(frame);
   if (toggle && changed === false && !tab.activity.stirred && !(await tab.frames.call(frame, 'becomesChecked', toggle.id, !toggle.was, 0))) {
-    throw new Failure(`${note}, but it is still ${toggle.was ? 'checked' : 'unchecked'} and nothing else changed; the page refuses it`);
+    throw new Failure('input_rejected', `${note}, but it is still ${toggle.was ? 'checked' : 'unchecked'} and nothing else changed; the page refuses it`);
   }
   return tab.choosers > choosers ? `${note}; it asks for a file, so use an upload step on it` : note;
 }
@@ -162,13 +162,13 @@ export async function check(run: StepRun): Promise<string> {
   const target = await run.find(run.step.target, 'field');
   await run.announce(target);
   const state = await frames.call(target.frame, 'checkedState', target.id);
-  if (state === undefined) throw new Failure(`${target.label} shows no checked state; use a click step`);
+  if (state === undefined) throw new Failure('target_unfit', `${target.label} shows no checked state; use a click step`);
   if (state === wanted) return `${target.label} was already ${word}`;
-  if (!wanted && target.subject.role === 'radio') throw new Failure(`${target.label} cannot be unchecked; check another of its group`);
+  if (!wanted && target.subject.role === 'radio') throw new Failure('target_unfit', `${target.label} cannot be unchecked; check another of its group`);
   await clickOn(run, target, `${word} ${target.label}`);
   await run.settleLightly(target.frame);
   const took = await frames.call(target.frame, 'becomesChecked', target.id, wanted, CHECK_WAIT_MS).catch(tolerate('gone'));
   const advice = state === 'mixed' ? 'it was partly checked, so repeat the step' : 'see what the page says';
-  if (took === false) throw new Failure(`clicked ${target.label}, but it is not ${word}; ${advice}`);
+  if (took === false) throw new Failure('input_rejected', `clicked ${target.label}, but it is not ${word}; ${advice}`);
   return `${word} ${target.label}`;
 }

@@ -1,7 +1,8 @@
+import { effectOf } from '../../../bridge/protocol/verbs';
 import type { Action, Intent, Step, Verdict, WireImage } from '../../../bridge/protocol/wire';
 import type { FieldKind } from '../../page/act/field';
 import type { Inspected } from '../../page/act/inspect';
-import { Failure, Interrupted, tolerate } from '../failure';
+import { Failure, tolerate } from '../failure';
 import type { Frame } from '../frames';
 import { Approval } from '../guard/approval';
 import { addressOf } from '../guard/reading';
@@ -44,8 +45,6 @@ export class StepRun {
   /** The step's own requests that failed. */
   readonly failures: string[] = [];
   readonly tracer: Tracer | undefined;
-  /** The daemon did not allow the step. */
-  barred = false;
   private refusedBefore = Infinity;
 
   constructor(
@@ -73,7 +72,7 @@ export class StepRun {
   }
 
   private async locate<T>(target: string | undefined, prefer: 'field' | undefined, inspect: (handle: Handle) => Promise<T>): Promise<T> {
-    if (!target) throw new Failure(`${this.step.do} needs a target`);
+    if (!target) throw new Failure('invalid_step', `${this.step.do} needs a target`);
     const left = this.tab.boundary.deadlines.countdown(refIn(target) ? 0 : TARGET_WAIT_MS);
     for (;;) {
       try {
@@ -98,16 +97,13 @@ export class StepRun {
   async announce(target?: Found, more: Partial<Announcement> = {}): Promise<Verdict> {
     const { tab, step } = this;
     const { boundary } = tab;
-    if (target?.isFrame && !boundary.free && step.do !== 'scroll') throw new Failure(`${target.label} is a frame; take a snapshot with it as target, and choose a control inside it`);
+    if (target?.isFrame && !boundary.free && step.do !== 'scroll') throw new Failure('target_unfit', `${target.label} is a frame; take a snapshot with it as target, and choose a control inside it`);
     const url = more.url ?? (target ? await addressOf(tab, target.frame) : (await chrome.tabs.get(tab.chromeId)).url || 'about:blank');
     const approval = new Approval(tab, target);
     const announcement = { url, target: target?.subject, submits: target && this.submits(target), ...more };
     await this.tracer?.begin(target);
     if (this.action.replayed) await this.tabs.aftermath.prepare(this);
-    const verdict = await this.permit(announcement, approval.portray).catch((error: unknown) => {
-      this.barred = !(error instanceof Interrupted);
-      throw error;
-    });
+    const verdict = await this.permit(announcement, approval.portray);
     if (step.do !== 'tab') await tab.wake();
     this.refusedBefore = boundary.refusals.length;
     if (target) await this.clearNewTab(target);
@@ -119,12 +115,12 @@ export class StepRun {
   }
 
   /** Why a navigation was blocked during the step, if one was. */
-  get refusal(): string | undefined {
+  get refusal(): Failure | undefined {
     return this.tab.boundary.refusals[this.refusedBefore];
   }
 
   /** Ends the step, and gives its refusal, which the report then need not tell of. */
-  end(): string | undefined {
+  end(): Failure | undefined {
     this.tab.activity.endStep();
     this.tab.gate.aimedAt = undefined;
     return this.tab.boundary.refusals.splice(this.refusedBefore)[0];
@@ -134,7 +130,7 @@ export class StepRun {
   private async clearNewTab({ effect: { leaves, leadsTo } }: Found): Promise<void> {
     const { boundary } = this.tab;
     const opens = this.step.do === 'click' ? leaves === 'beside' || (leaves && this.step.button === 'middle') : leaves === 'beside' && this.entersIn(false);
-    if (opens && !boundary.free && leadsTo?.startsWith('http') && !(await boundary.mayOpen(leadsTo))) throw new Failure('the new tab was not opened');
+    if (opens && !boundary.free && leadsTo?.startsWith('http') && !(await boundary.mayOpen(leadsTo))) throw new Failure('not_allowed', 'the new tab was not opened');
   }
 
   /** Whether the step presses Enter. */
@@ -145,7 +141,7 @@ export class StepRun {
 
   private submits({ effect }: Found): string | undefined {
     if (this.entersIn(effect.oneLine)) return effect.onEnter;
-    return ['hover', 'scroll'].includes(this.step.do) ? undefined : effect.onClick;
+    return effectOf(this.step) === 'looks' ? undefined : effect.onClick;
   }
 
   /** Makes a call that aims and acts. If it only aimed, it is made again, unless the step has been cut off by then. */
@@ -174,7 +170,7 @@ export class StepRun {
     const { current } = this.tabs;
     if (current && current !== this.tab) await this.follow(current);
     if (settled.refused && this.tracer) this.tracer.trace.trouble = true;
-    if (settled.refused) throw new Failure(`${this.claim ? `${this.claim}, but ` : ''}the browser refused to submit the form: ${settled.refused} Correct that and submit again`);
+    if (settled.refused) throw new Failure('input_rejected', `${this.claim ? `${this.claim}, but ` : ''}the browser refused to submit the form: ${settled.refused} Correct that and submit again`);
     return settled;
   }
 

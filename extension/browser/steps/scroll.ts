@@ -13,7 +13,7 @@ function isDirection(word: string): word is Direction {
 export async function scroll(run: StepRun): Promise<string> {
   const { tab, step } = run;
   const direction = step.direction?.toLowerCase() || (step.target ? undefined : 'down');
-  if (direction !== undefined && !isDirection(direction)) throw new Failure(`${JSON.stringify(direction)} is not a direction; use ${Object.keys(WHEEL).join(', ')}`);
+  if (direction !== undefined && !isDirection(direction)) throw new Failure('invalid_step', `${JSON.stringify(direction)} is not a direction; use ${Object.keys(WHEEL).join(', ')}`);
   const target = step.target ? await run.find(step.target) : undefined;
   await run.announce(target);
   const inner = target?.subject.role === 'iframe' && direction ? await tab.frames.child(target.frame, target.id) : undefined;

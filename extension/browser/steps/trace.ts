@@ -1,5 +1,6 @@
 /** Notes what a step was aimed at and what came of it, for a task that is to become a skill. */
-import type { Pin, Sign, Step, Trace, Verb } from '../../../bridge/protocol/wire';
+import { effectOf, moves } from '../../../bridge/protocol/verbs';
+import { type Pin, type Sign, type Step, type Trace, VERBS } from '../../../bridge/protocol/wire';
 import { FIRST_ERROR_STATUS } from '../activity';
 import { Failure } from '../failure';
 import type { Tab } from '../tab';
@@ -8,8 +9,6 @@ import { type Found, Missing, whyNotGone, inEveryFrame, resolveTarget } from '..
 const MAX_SIGNS = 8;
 const MAX_SIGN_CHARS = 160;
 const TELLING = ['alert', 'status', 'heading'];
-
-export const NAVIGATING: Verb[] = ['navigate', 'reload', 'back', 'forward', 'tab'];
 
 /** What those who take notes on a step in progress read of it. */
 export interface ObservedRun {
@@ -56,7 +55,7 @@ export class Tracer {
   /** Filling in a field is checked by the step itself, and leaves nothing to expect. */
   private get hasSequel(): boolean {
     const { step } = this.run;
-    return step.do === 'type' ? step.submit === true : !['hover', 'scroll', 'check'].includes(step.do);
+    return moves(step) || effectOf(step) === 'acts' || VERBS[step.do].watched === true;
   }
 
   pin({ frame, id }: Found): Promise<Pin | undefined> {
@@ -67,14 +66,14 @@ export class Tracer {
     const { tab, step } = this.run;
     this.trace.from = await urlOf(tab);
     if (target) this.trace.target = await this.pin(target);
-    if (this.hasSequel && !NAVIGATING.includes(step.do)) this.before = new Set((await signsOf(tab).catch(unread))?.map(({ text }) => text));
+    if (this.hasSequel && !moves(step)) this.before = new Set((await signsOf(tab).catch(unread))?.map(({ text }) => text));
   }
 
   async end(): Promise<void> {
     const { trace, run } = this;
     const tab = run.tabs.current;
     if (!tab || !this.hasSequel) return;
-    const arrived = NAVIGATING.includes(run.step.do);
+    const arrived = moves(run.step);
     const after = arrived ? [] : await signsOf(tab).catch(unread);
     if (!after) return;
     const shown = new Set(after.map(({ text }) => text));

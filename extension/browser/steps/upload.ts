@@ -17,20 +17,20 @@ interface Chooser {
 
 /** The chooser's input may be in no document, so only the debugger can reach it. */
 async function fillChooser(tab: Tab, { backendNodeId, session }: Chooser, files: WireFile[]): Promise<void> {
-  if (backendNodeId === undefined) throw new Failure('the page asks for files in a way that cannot be answered; look for a file field or a drop area');
+  if (backendNodeId === undefined) throw new Failure('target_unfit', 'the page asks for files in a way that cannot be answered; look for a file field or a drop area');
   const { objectId } = (await tab.cdp.send('DOM.resolveNode', { backendNodeId }, { session })).object;
   const call = { objectId, functionDeclaration: giveFiles.toString(), arguments: [{ objectId }, { value: files }], returnByValue: true };
   const { result, exceptionDetails } = await tab.cdp.send('Runtime.callFunctionOn', call, { session });
   if (objectId) tab.cdp.post('Runtime.releaseObject', { objectId }, session);
   if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
-  if (result.value) throw new Failure(String(result.value));
+  if (result.value) throw new Failure('input_rejected', String(result.value));
 }
 
 export async function upload(run: StepRun): Promise<string> {
   const { tab } = run;
   const files = run.action.uploads ?? [];
   const target = await run.find(run.step.target);
-  if (target.effect.leaves && !CHOOSES.test(target.label)) throw new Failure(`${target.label} follows a link or submits a form, so it was not clicked; give the file field or drop area as target`);
+  if (target.effect.leaves && !CHOOSES.test(target.label)) throw new Failure('target_unfit', `${target.label} follows a link or submits a form, so it was not clicked; give the file field or drop area as target`);
   await run.announce(target);
   const note = `gave ${files.map(({ name }) => name).join(', ')} to ${target.label}`;
   let chooser: Chooser | undefined;

@@ -46,7 +46,7 @@ export async function wait(run: StepRun): Promise<string> {
   for (const deadline = deadlines.now() + seconds * 1000; ; await run.nextChange()) {
     const problem = await unmet().catch(tolerate('gone', 'unscriptable'));
     if (problem === '') break;
-    if (deadlines.now() >= deadline) throw new Failure(`${problem ?? 'the page could not be read'} within ${seconds} s; check the page, or wait again with more seconds`);
+    if (deadlines.now() >= deadline) throw new Failure('unmet', `${problem ?? 'the page could not be read'} within ${seconds} s; check the page, or wait again with more seconds`);
   }
   await run.settle(undefined);
   return text || target ? `${target ?? JSON.stringify(text)} is shown` : `${JSON.stringify(gone)} is gone`;

@@ -70,11 +70,11 @@ export function nameCover(hit: Element, element: Element): string {
 
 function unreachable(element: Element, point: Point | undefined): Refusal {
   const hit = point && elementAt(point.x, point.y);
-  if (hit && !contains(hit, element)) return new Refusal(`${label(element)} is covered by ${nameCover(hit, element)}; close or use that first`);
+  if (hit && !contains(hit, element)) return new Refusal('target_covered', `${label(element)} is covered by ${nameCover(hit, element)}; close or use that first`);
   if (hit && (element.closest('[inert]') || getComputedStyle(element).pointerEvents === 'none')) {
-    return new Refusal(`${label(element)} takes no pointer input now; do what enables it first`);
+    return new Refusal('target_disabled', `${label(element)} takes no pointer input now; do what enables it first`);
   }
-  return new Refusal(`${label(element)} is hidden or cannot be scrolled into view; first open or hover over what reveals it`);
+  return new Refusal('target_hidden', `${label(element)} is hidden or cannot be scrolled into view; first open or hover over what reveals it`);
 }
 
 function movingAnimations(element: Element): Animation[] {
@@ -125,7 +125,7 @@ export async function aim(id: number, { lenient = false, careful = false }: AimO
   if (!point) throw unreachable(element, candidatePoints(element)[0]);
   // The daemon judged the step by this frame's site, not by that of a frame inside the target.
   const inner = lenient || !element.querySelector('iframe, frame') ? null : elementAt(point.x, point.y);
-  if (inner?.matches('iframe, frame')) throw new Refusal(`${label(element)} only holds a frame there; choose a control inside the frame`);
+  if (inner?.matches('iframe, frame')) throw new Refusal('target_unfit', `${label(element)} only holds a frame there; choose a control inside the frame`);
   return point;
 }
 

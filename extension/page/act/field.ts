@@ -93,7 +93,7 @@ export async function takeFocused(id: number, append: boolean): Promise<Focused>
   if (!(await patiently(FOCUS_WAIT_MS, () => document.hasFocus() && typable(activeElement())))) {
     const element = elementOf(id);
     const why = element && isTextControl(element) && element.readOnly ? 'is read-only' : 'was clicked, but no text field took the focus';
-    throw new Refusal(`${element ? label(element) : 'the target'} ${why}; choose a field that takes text`);
+    throw new Refusal('target_unfit', `${element ? label(element) : 'the target'} ${why}; choose a field that takes text`);
   }
   const active = activeElement() as HTMLElement;
   const target = elementOf(id);
@@ -112,7 +112,7 @@ export function focusOn(id: number): void {
   element.focus({ preventScroll: true });
   const active = activeElement();
   if (!active || !(contains(element, active) || (element.isContentEditable && contains(active, element)))) {
-    throw new Refusal(`${label(element)} cannot take the keyboard focus; click it, then press the key with no target`);
+    throw new Refusal('target_unfit', `${label(element)} cannot take the keyboard focus; click it, then press the key with no target`);
   }
 }
 

@@ -41,5 +41,5 @@ export function isFileInput(id: number): boolean {
 export async function upload(id: number, files: WireFile[]): Promise<void> {
   const element = await enabledElement(id);
   const problem = giveFiles(fileInputOf(element) ?? element, files);
-  if (problem) throw new Refusal(problem);
+  if (problem) throw new Refusal('input_rejected', problem);
 }

@@ -35,7 +35,7 @@ export class PressGuard {
     const expected = elementAt(aimed.x, aimed.y);
     const link = expected?.closest('a[href]');
     if (link instanceof HTMLAnchorElement && !WEB_SCHEMES.test(link.protocol)) {
-      throw new Refusal(`that link opens ${link.href.slice(0, QUOTED_LENGTH)} outside the browser, so it was not clicked; leave it to the person`);
+      throw new Refusal('target_unfit', `that link opens ${link.href.slice(0, QUOTED_LENGTH)} outside the browser, so it was not clicked; leave it to the person`);
     }
     const isTarget = (hit: Element | null | undefined): boolean => reaches(element, hit) || (!!hit && hit === expected && contains(element, hit));
     this.listening.abort();

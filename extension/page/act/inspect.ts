@@ -24,7 +24,7 @@ export interface Inspected {
 
 export function liveElement(id: number): Element {
   const element = elementOf(id);
-  if (!element) throw new Refusal('that element is no longer in the page; take a snapshot');
+  if (!element) throw new Refusal('target_missing', 'that element is no longer in the page; take a snapshot');
   return element;
 }
 
@@ -32,7 +32,7 @@ export function liveElement(id: number): Element {
 export function sameElement(id: number): Element {
   const element = liveElement(id);
   const drift = driftOf(element);
-  if (drift) throw new Refusal(`the element changed since it was shown: ${drift}; choose the target again`);
+  if (drift) throw new Refusal('target_changed', `the element changed since it was shown: ${drift}; choose the target again`);
   return element;
 }
 
@@ -40,7 +40,7 @@ export async function enabledElement(id: number): Promise<Element> {
   const element = sameElement(id);
   if (!isDisabled(element)) return element;
   if (await patiently(ENABLE_WAIT_MS, () => !isDisabled(element))) return sameElement(id);
-  throw new Refusal(`${label(element)} is disabled; do what enables it first`);
+  throw new Refusal('target_disabled', `${label(element)} is disabled; do what enables it first`);
 }
 
 function inspected(element: Element): Inspected {
@@ -70,7 +70,7 @@ export function controlAround(element: Element): Element | undefined {
 /** What lies at a point of the viewport and, for an iframe, where that is inside it. */
 export function inspectPoint(point: Point): Inspected & { inner: Point } {
   const hit = elementAt(point.x, point.y);
-  if (!hit) throw new Refusal('that point is outside the page; take a screenshot and use its coordinates');
+  if (!hit) throw new Refusal('invalid_step', 'that point is outside the page; take a screenshot and use its coordinates');
   if (!hit.matches('iframe, frame')) return { ...inspected(controlAround(hit) ?? hit), inner: point };
   return { ...inspected(hit), inner: intoFrame(frameBox(hit), point) };
 }

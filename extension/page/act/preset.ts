@@ -35,13 +35,13 @@ function optionNamed(select: HTMLSelectElement, wanted: string): HTMLOptionEleme
   const found = optionsNamed(select, wanted);
   const [option] = found;
   if (option && found.length === 1) {
-    if (option.matches(':disabled')) throw new Refusal(`option ${JSON.stringify(option.label)} is disabled; choose another`);
+    if (option.matches(':disabled')) throw new Refusal('target_disabled', `option ${JSON.stringify(option.label)} is disabled; choose another`);
     return option;
   }
   const choices = option ? found : [...select.options];
   const names = choices.slice(0, LISTED_OPTIONS).map((one) => JSON.stringify(one.label)).join(', ');
   const more = choices.length > LISTED_OPTIONS ? ` and ${choices.length - LISTED_OPTIONS} more` : '';
-  throw new Refusal(`${label(select)} has ${option ? 'several options like' : 'no option'} ${JSON.stringify(wanted)}; choose from ${names}${more}`);
+  throw new Refusal(option ? 'target_ambiguous' : 'target_missing', `${label(select)} has ${option ? 'several options like' : 'no option'} ${JSON.stringify(wanted)}; choose from ${names}${more}`);
 }
 
 interface Plan {
@@ -77,15 +77,15 @@ function planSelect(field: HTMLSelectElement, wanted: string): Plan {
 }
 
 function planInput(field: HTMLInputElement, wanted: string): Plan {
-  if (field.readOnly) throw new Refusal(`${label(field)} is read-only; use the control that sets it`);
+  if (field.readOnly) throw new Refusal('target_disabled', `${label(field)} is read-only; use the control that sets it`);
   const trial = field.cloneNode() as HTMLInputElement;
   trial.value = wanted.trim();
   const { value } = trial;
   if (field.type === 'range' && Number(value) !== Number(wanted)) {
-    throw new Refusal(`${label(field)} cannot be ${JSON.stringify(wanted)}; the nearest value is ${value}`);
+    throw new Refusal('input_rejected', `${label(field)} cannot be ${JSON.stringify(wanted)}; the nearest value is ${value}`);
   }
   if (field.type === 'color' ? value !== tidy(wanted) : wanted !== '' && value === '') {
-    throw new Refusal(`${label(field)} does not take ${JSON.stringify(wanted)}; write it like ${FORMATS[field.type]}`);
+    throw new Refusal('input_rejected', `${label(field)} does not take ${JSON.stringify(wanted)}; write it like ${FORMATS[field.type]}`);
   }
   const set = (): void => void (field.value = value);
   const approach = (): string[] => {
@@ -123,7 +123,7 @@ export class Presets {
 
   /** Falls back on scripted events if the keys did not do it, and gives the value as shown. */
   readonly finish = (): string => {
-    if (!this.pending) throw new Refusal('the page changed while the value was being set; take a snapshot');
+    if (!this.pending) throw new Refusal('target_changed', 'the page changed while the value was being set; take a snapshot');
     const { plan, heard, muting } = this.pending;
     this.pending = undefined;
     muting.abort();
@@ -133,7 +133,7 @@ export class Presets {
       plan.field.dispatchEvent(new Event('change', { bubbles: true }));
     }
     if (plan.field.isConnected && !plan.holds()) {
-      throw new Refusal(`${label(plan.field)} was set to ${JSON.stringify(plan.shown)}, but the page changed it to ${JSON.stringify(plan.field.value)}; check the page`);
+      throw new Refusal('input_rejected', `${label(plan.field)} was set to ${JSON.stringify(plan.shown)}, but the page changed it to ${JSON.stringify(plan.field.value)}; check the page`);
     }
     return plan.shown;
   };

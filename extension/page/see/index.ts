@@ -5,7 +5,7 @@ import { marks, snapshot } from './snapshot';
 export { areaBox } from './areas';
 export { drawnEditorOf } from './editors';
 export { pinOf, signs } from './exact';
-export { BadTarget, match, showsText } from './match';
+export { match, showsText } from './match';
 export { candidate, describe, documentId, driftOf, elementOf, idOf, label } from './registry';
 export { isVisible, mainScroller, surfaceOf } from './sight';
 export { isDisabled, isPassword, valueOf } from './states';

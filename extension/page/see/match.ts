@@ -1,4 +1,5 @@
 /** Finds the elements that a target names, other than by ref. */
+import { Refusal } from '../refusal';
 import { exactLines, leadToOnePlace } from './exact';
 import { isCovered, openModal } from './layers';
 import type { Line } from './line';
@@ -9,8 +10,6 @@ import { isVisible, surfaceOf } from './sight';
 import { fold } from './text';
 import { pageRoot, rootsIn } from './tree';
 import { walk } from './walk';
-
-export class BadTarget extends Error {}
 
 export interface Match {
   /** Lower is better; ranks from different frames compare. Infinity means that nothing matched. */
@@ -40,7 +39,7 @@ function bySelector(selector: string): Match {
   try {
     elements = [...document.querySelectorAll(selector)];
   } catch {
-    throw new BadTarget(`${JSON.stringify(selector)} is not a valid CSS selector. Use a ref or a name from a snapshot.`);
+    throw new Refusal('invalid_step', `${JSON.stringify(selector)} is not a valid CSS selector. Use a ref or a name from a snapshot.`);
   }
   if (elements.length === 0) elements = [...rootsIn(document).flatMap((root) => root.querySelectorAll(selector))];
   const visible = elements.filter((element) => isVisible(surfaceOf(element)));

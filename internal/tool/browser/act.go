@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
@@ -26,9 +25,7 @@ func (v *View) Act(ctx context.Context, steps []protocol.Step) tool.Result {
 		v.seen.Forget()
 		return out.fail(err.Error())
 	case report.Page != nil:
-		// After these the model wants to see where it is, not a list of differences.
-		moved := len(report.Outcomes) == len(steps) && !out.failed && len(steps) > 0 &&
-			slices.Contains([]protocol.Verb{protocol.Navigate, protocol.Scroll, protocol.Tab}, steps[len(steps)-1].Do)
+		moved := len(report.Outcomes) == len(steps) && !out.failed && len(steps) > 0 && steps[len(steps)-1].ShowsViewport()
 		v.tellChanges(&out, report, moved)
 	case report.LookError != "" && report.Dialog == nil:
 		v.tellPlace(&out, report)
@@ -64,13 +61,13 @@ func tellOutcomes(out *reply, steps []protocol.Step, outcomes []protocol.Outcome
 		if len(steps) > 1 {
 			name = fmt.Sprintf("Step %d", index+1)
 		}
-		switch {
-		case outcome.Unknown:
-			out.fail(name + " may have happened; not repeated. Check the page before you try it again. " + outcome.Note)
-		case !outcome.OK:
-			out.fail(name + " failed: " + outcome.Note)
-		default:
+		switch outcome.Ending {
+		case protocol.EndDone:
 			out.add(outcome.Note)
+		case protocol.EndUnknown:
+			out.fail(name + " may have happened; not repeated. Check the page before you try it again. " + outcome.Note)
+		case protocol.EndFailed, protocol.EndFailedAfterInput, protocol.EndPaused:
+			out.fail(name + " failed: " + outcome.Note)
 		}
 	}
 	switch first := len(outcomes) + 1; {

@@ -88,7 +88,7 @@ func (v *View) followNext(ctx context.Context, notes *reply, pages []string, loo
 	for len(pages) < limit {
 		report, err := run(protocol.Action{Step: protocol.Step{Do: protocol.Click, Target: next}})
 		// A ref ends with its element, after which its role and name stand for it.
-		refused := len(report.Outcomes) > 0 && !report.Outcomes[0].OK && !report.Outcomes[0].Unknown
+		refused := len(report.Outcomes) > 0 && report.Outcomes[0].Ending.Status() == protocol.StepFailed
 		if later := v.lasting(next); err == nil && refused && later != next && len(pages) > 1 {
 			next = later
 			continue
@@ -116,11 +116,11 @@ func (v *View) followNext(ctx context.Context, notes *reply, pages []string, loo
 // whyNoPage says why a click on next gave no new page, and whether that is a fault rather than the list's end.
 func whyNoPage(report protocol.Report, err error, pages []string) (reason string, broken bool) {
 	switch {
-	case len(report.Outcomes) > 0 && report.Outcomes[0].Unknown:
+	case len(report.Outcomes) > 0 && report.Outcomes[0].Ending == protocol.EndUnknown:
 		return "the click on next may have happened; not repeated. " + report.Outcomes[0].Note, true
 	case err != nil:
 		return err.Error(), true
-	case len(report.Outcomes) > 0 && !report.Outcomes[0].OK:
+	case len(report.Outcomes) > 0 && report.Outcomes[0].Ending != protocol.EndDone:
 		return report.Outcomes[0].Note, false
 	case report.Extraction == nil:
 		return "the next page could not be read: " + cmp.Or(report.LookError, "a dialog blocks it"), true

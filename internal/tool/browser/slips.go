@@ -20,12 +20,12 @@ func (f fields) takeVerb() (protocol.Verb, error) {
 	}
 	delete(f, "do")
 	word := strings.NewReplacer("browser_", "", "_", "", "-", "", " ", "").Replace(strings.ToLower(written))
-	if slices.Contains(verbs(), word) {
+	if slices.Contains(protocol.VerbNames(), word) {
 		return protocol.Verb(word), nil
 	}
 	verb, implied := synonym(word)
 	if verb == "" {
-		return "", fmt.Errorf("%.40q is not a step. %s", written, strings.TrimSuffix(spelling.Hint(word, verbs()), "."))
+		return "", fmt.Errorf("%.40q is not a step. %s", written, strings.TrimSuffix(spelling.Hint(word, protocol.VerbNames()), "."))
 	}
 	for name, value := range implied {
 		if f[name] == nil || isBlank(f[name]) {

@@ -60,15 +60,14 @@ func parseStep(raw json.RawMessage) (protocol.Step, error) {
 	}
 	step.Do = verb
 	given.mendSlips(verb)
-	slots := slotsOf(&step)
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		value := given[name]
-		switch takes := fieldsOf(verb); {
+		switch takes := verb.FieldNames(); {
 		case slices.Contains(takes, name):
-			if want := assign(slots[name], value); want != "" {
+			if want := assign(step.Slot(name), value); want != "" {
 				return step, fmt.Errorf("%q must be %s, not %.60q", name, want, fmt.Sprint(value))
 			}
-		case slots[name] != nil && isBlank(value):
+		case step.Slot(name) != nil && isBlank(value):
 			// Some models fill in every field of the schema.
 		case len(takes) == 0:
 			return step, fmt.Errorf("%s takes no fields, but has %.40q", verb, name)
@@ -82,15 +81,6 @@ func parseStep(raw json.RawMessage) (protocol.Step, error) {
 
 func isBlank(value any) bool {
 	return slices.Contains([]string{"", "0", "false", "[]"}, fmt.Sprint(value))
-}
-
-func slotsOf(s *protocol.Step) map[string]any {
-	return map[string]any{
-		"url": &s.URL, "target": &s.Target, "x": &s.X, "y": &s.Y, "button": &s.Button, "count": &s.Count,
-		"text": &s.Text, "append": &s.Append, "submit": &s.Submit, "format": &s.Format, "value": &s.Value,
-		"checked": &s.Checked, "key": &s.Key, "direction": &s.Direction, "to": &s.To, "files": &s.Files,
-		"accept": &s.Accept, "gone": &s.Gone, "seconds": &s.Seconds, "open": &s.Open, "switch": &s.Switch, "close": &s.Close,
-	}
 }
 
 // assign stores a value in a step's field. If it cannot, it says what the field wants.

@@ -42,7 +42,7 @@ func write(t *testing.T, path, content string) string {
 
 func TestALostHubStillTellsWhatWasDone(t *testing.T) {
 	hub := &cannedHub{err: errors.New("the Hub was closed"), report: protocol.Report{
-		Outcomes: []protocol.Outcome{{OK: true, Note: "Went back."}, {Unknown: true}},
+		Outcomes: []protocol.Outcome{{Ending: protocol.EndDone, Note: "Went back."}, {Ending: protocol.EndUnknown}},
 	}}
 	got := act(t, hub, "", `[{"do":"back"},{"do":"click","target":"Pay"},{"do":"back"}]`)
 	for _, want := range []string{"Went back.", "Step 2 may have happened; not repeated", "Step 3 was not run", "the Hub was closed"} {

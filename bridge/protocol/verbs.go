@@ -1,0 +1,172 @@
+package protocol
+
+import "slices"
+
+// Verb is what a step does.
+type Verb string
+
+// The verbs that Go code names. A row of Verbs needs no constant.
+const (
+	Navigate   Verb = "navigate"
+	Back       Verb = "back"
+	Forward    Verb = "forward"
+	ReloadPage Verb = "reload"
+	Click      Verb = "click"
+	Hover      Verb = "hover"
+	Type       Verb = "type"
+	Select     Verb = "select"
+	Check      Verb = "check"
+	Press      Verb = "press"
+	Scroll     Verb = "scroll"
+	Drag       Verb = "drag"
+	Upload     Verb = "upload"
+	Dialog     Verb = "dialog"
+	Wait       Verb = "wait"
+	Tab        Verb = "tab"
+)
+
+const pointerUsage = "{target or x,y; button, count}"
+
+var (
+	target = Field{Name: "target", Needs: aTarget}
+	// pointer holds the fields of a step that aims at a target or at a point.
+	pointer = []Field{
+		{Name: "target"},
+		{Name: "x", Doc: "with `y`, a point in a screenshot, instead of `target`"},
+		{Name: "y", Doc: "see `x`"},
+	}
+)
+
+// Verbs is the one list of the verbs, in the order in which they are offered. The schema, the argument
+// check, the guard, skills, recovery, the manual and the generated TypeScript all read it.
+var Verbs = []VerbSpec{
+	{
+		Verb: Navigate, Usage: "{url}", Effect: Moves, OpensPage: always, ShowsViewport: true,
+		Fields:  []Field{{Name: "url", Needs: `a "url", such as https://example.com`, Doc: "`http`, `https` or `about:blank`"}},
+		Phrases: []Phrase{{Key: "navigate", English: "Open {url}"}},
+	},
+	{Verb: Back, Effect: Moves, Phrases: []Phrase{{Key: "back", English: "Go back"}}},
+	{Verb: Forward, Effect: Moves, Phrases: []Phrase{{Key: "forward", English: "Go forward"}}},
+	{Verb: ReloadPage, Effect: Moves, Resends: true, Phrases: []Phrase{{Key: "reload", English: "Reload the page"}}},
+	{
+		Verb: Click, Usage: pointerUsage, Effect: Acts, Check: checkPointer,
+		Fields: slices.Concat(pointer, []Field{
+			{Name: "button", Choices: []string{"left", "right", "middle"}, Doc: "`left` by default"},
+			{Name: "count", Least: 1, Most: 3, Doc: "from 1 to 3"},
+		}),
+		Phrases: []Phrase{
+			{Key: "rightClick", When: when("button=right"), HubOnly: true, English: "Right-click {target}"},
+			{Key: "doubleClick", When: when("count=2"), HubOnly: true, English: "Double-click {target}"},
+			{Key: "click", English: "Click {target}"},
+		},
+	},
+	{
+		Verb: Hover, Usage: pointerUsage, Effect: Looks, Check: checkPointer, Fields: pointer,
+		Phrases: []Phrase{{Key: "hover", English: "Hover over {target}"}},
+	},
+	{
+		Verb: Type, Usage: "{target, text; append, submit, format}", Effect: Fills, Submits: when("submit"),
+		Repeatable: when("target", "!submit", "!append"), Scripted: true, Check: checkTextSize,
+		Fields: []Field{
+			target,
+			{Name: "text", Needs: `"text"; the empty string clears the field`, Doc: "replaces the content, up to 1 MB; `{{secret:NAME}}` types a [secret](security.md#secrets)"},
+			{Name: "append", Doc: "keeps the content"},
+			{Name: "submit", Doc: "then presses Enter"},
+			{Name: "format", Choices: []string{"text", "markdown"}, Doc: "`markdown` pastes rich text"},
+		},
+		Phrases: []Phrase{
+			{Key: "typeAndSubmit", When: when("submit"), English: `Type "{text}" into {target} and press Enter`},
+			{Key: "type", English: `Type "{text}" into {target}`},
+		},
+	},
+	{
+		Verb: Select, Usage: "{target, value}", Effect: Fills, Scripted: true, Watched: true,
+		Fields:  []Field{target, {Name: "value", Needs: `a "value": the option's text`, Doc: "the option's text"}},
+		Phrases: []Phrase{{Key: "select", English: `Choose "{value}" in {target}`}},
+	},
+	{
+		Verb: Check, Usage: "{target, checked}", Effect: Fills,
+		Fields: []Field{target, {Name: "checked", Default: true, Doc: "the state to leave it in, `true` by default"}},
+		Phrases: []Phrase{
+			{Key: "uncheck", When: when("checked=false"), English: "Uncheck {target}"},
+			{Key: "check", English: "Check {target}"},
+		},
+	},
+	{
+		Verb: Press, Usage: "{key}", Effect: Acts,
+		Fields: []Field{
+			{Name: "key", Needs: `a "key", such as Enter or Control+A`, Doc: "such as `Enter` or `Control+A`"},
+			{Name: "target", Doc: "optional"},
+		},
+		Phrases: []Phrase{
+			{Key: "pressIn", When: when("subject"), HubOnly: true, English: "Press {key} in {target}"},
+			{Key: "press", English: "Press {key}"},
+		},
+	},
+	{
+		Verb: Scroll, Usage: "{direction; target}", Effect: Looks, ShowsViewport: true,
+		Fields: []Field{
+			{Name: "direction", Choices: []string{"down", "up", "left", "right", "top", "bottom"}, Default: "down", Doc: "`up`, `down`, `left` or `right`"},
+			{Name: "target", Doc: "optional"},
+		},
+		Phrases: []Phrase{
+			{Key: "scrollTarget", When: when("target"), English: "Scroll {target} {direction}"},
+			{Key: "scroll", English: "Scroll {direction}"},
+		},
+	},
+	{
+		Verb: Drag, Usage: "{target, to}", Effect: Acts,
+		Fields:  []Field{target, {Name: "to", Needs: `"to", the target to drop on`, Doc: "the target to drop on"}},
+		Phrases: []Phrase{{Key: "drag", English: "Drag {target} to {to}"}},
+	},
+	{
+		Verb: Upload, Usage: "{target, files}", Effect: Acts, Scripted: true,
+		Fields: []Field{
+			{Name: "target", Needs: aTarget, Doc: "the input, or whatever opens the chooser"},
+			{Name: "files", Needs: `"files", a list of paths in the workspace`, Doc: "paths in the workspace, up to 32 MB in one call"},
+		},
+		Phrases: []Phrase{{Key: "upload", English: "Upload {files}"}},
+	},
+	{
+		Verb: Dialog, Usage: "{accept; text}", Effect: Acts, IgnoresSite: when("accept=false"),
+		Fields: []Field{
+			{Name: "accept", Needs: `"accept": true or false`, Doc: "accepts or dismisses it"},
+			{Name: "text", Doc: "the answer to a prompt"},
+		},
+		Phrases: []Phrase{
+			{Key: "dismissMessage", When: when("accept=false", "subject"), HubOnly: true, English: `Dismiss the dialog "{subject}"`},
+			{Key: "dismiss", When: when("accept=false"), English: "Dismiss the dialog"},
+			{Key: "acceptMessage", When: when("subject"), HubOnly: true, English: `Accept the dialog "{subject}"`},
+			{Key: "accept", English: "Accept the dialog"},
+		},
+	},
+	{
+		Verb: Wait, Usage: "{text, target, gone or seconds}", Effect: Looks, Repeatable: always, Watched: true,
+		IgnoresSite: when("!text", "!target", "!gone"), Check: checkWait,
+		Fields: []Field{
+			{Name: "text", Doc: "the text to wait for"},
+			{Name: "target", Doc: "optional"},
+			{Name: "gone", Doc: "a text or target that must go"},
+			{Name: "seconds", Most: 300, Doc: "how long, or with a condition how long at most (15 by default). Up to 300"},
+		},
+		Phrases: []Phrase{
+			{Key: "waitGone", When: when("gone"), English: `Wait until "{gone}" is gone`},
+			{Key: "waitText", When: when("text"), English: `Wait for "{text}"`},
+			{Key: "waitTarget", When: when("target"), English: "Wait for {target}"},
+			{Key: "wait", English: "Wait {seconds} s"},
+		},
+	},
+	{
+		Verb: Tab, Usage: "{open: URL, switch or close: id}", Effect: Moves, OpensPage: when("open"), ShowsViewport: true, Check: checkTab,
+		Fields: []Field{
+			{Name: "open", Doc: "a URL. The new tab becomes the current one"},
+			{Name: "switch", Doc: "a tab's id"},
+			{Name: "close", Doc: "a tab's id"},
+		},
+		Phrases: []Phrase{
+			{Key: "openTab", When: when("open"), English: "Open {open} in a new tab"},
+			{Key: "switchTab", When: when("switch"), English: "Switch to tab {switch}"},
+			{Key: "closeTab", English: "Close tab {close}"},
+		},
+	},
+}
