@@ -42,7 +42,7 @@ func Open(path string) (*Store, error) {
 	}
 	applied, err := formatVersion(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w. If it is damaged, move it away and tabhand will start a new history", path, err)
+		return nil, openError(path, err)
 	}
 	if applied > len(scripts) {
 		return nil, fmt.Errorf("%s was %w (format %d; this one knows %d) and is left untouched. Upgrade tabhand, or set TABHAND_HOME to another folder",
@@ -74,10 +74,13 @@ func OpenToRead(path string) (*Store, error) {
 func (s *Store) Close() error { return s.db.Close() }
 
 // formatVersion reads the file's version without writing to it. A missing file is made, owner-only.
+// A read-only one is refused, since SQLite would open it and fail only at the first write.
 func formatVersion(path string) (int, error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return 0, os.WriteFile(path, nil, 0o600)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return 0, err
 	}
+	file.Close()
 	db, err := sql.Open("sqlite", fileURI(path, "mode=ro&_pragma=busy_timeout(5000)"))
 	if err != nil {
 		return 0, err
