@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"text/scanner"
 
 	"github.com/tailscale/hujson"
 )
@@ -36,6 +37,26 @@ func Parse(text string) (*Document, error) {
 		}
 	}
 	return d, err
+}
+
+// maxDepth keeps the parser, which recurses without a bound, from overflowing the stack.
+const maxDepth = 1000
+
+// checkDepth counts the brackets outside strings and comments. All else is the parser's to judge.
+func checkDepth(text string) error {
+	tokens := new(scanner.Scanner).Init(strings.NewReader(text))
+	tokens.Mode, tokens.Error = scanner.ScanStrings|scanner.ScanComments, func(*scanner.Scanner, string) {}
+	for depth := 0; depth <= maxDepth; {
+		switch tokens.Scan() {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth--
+		case scanner.EOF:
+			return nil
+		}
+	}
+	return fmt.Errorf("line %d is nested more than %d deep, which no config is; check the file", tokens.Line, maxDepth)
 }
 
 func (d *Document) replace(text string) error {
