@@ -11,6 +11,7 @@ import (
 
 	"github.com/tabhand/tabhand/internal/agent/model"
 	"github.com/tabhand/tabhand/internal/text/plaintext"
+	"github.com/tabhand/tabhand/internal/text/search"
 	"github.com/tabhand/tabhand/internal/tool"
 )
 
@@ -34,7 +35,7 @@ func (a *Agent) recallTool() Tool {
 		if err := json.Unmarshal(args, &given); err != nil {
 			return tool.Errorf("%v", err)
 		}
-		query := folded(plaintext.Collapse(given.Query))
+		query := search.Fold(plaintext.Collapse(given.Query))
 		if query == "" {
 			return tool.Errorf(`recall needs a "query": some words to look for, or a step such as "step 3".`)
 		}

@@ -4,107 +4,52 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/tabhand/tabhand/internal/agent/model"
 	"github.com/tabhand/tabhand/internal/text/plaintext"
+	"github.com/tabhand/tabhand/internal/text/search"
 )
 
 const (
-	maxTerms = 32
+	maxTerms, maxQueryRunes = 32, 1000
 	// maxHits is how many of the best steps are shown from each end of the journal.
 	maxHits = 4
 )
 
-// folded evens out case and the full-width forms of Chinese and Japanese text, rune for rune.
-func folded(text string) string {
-	return strings.Map(func(r rune) rune {
-		if '！' <= r && r <= '～' {
-			r += '!' - '！'
-		}
-		return unicode.ToLower(r)
-	}, text)
-}
-
-// termsOf returns the query itself, its words and, for scripts without spaces, each pair of characters.
-func termsOf(query string) []string {
-	terms := []string{query}
-	add := func(term string) {
-		term = strings.TrimFunc(term, func(r rune) bool { return unicode.IsPunct(r) || unicode.IsSymbol(r) })
-		if term != "" && len(terms) < maxTerms && !slices.Contains(terms, term) {
-			terms = append(terms, term)
-		}
+// match says how well a text holds each term, and where. Holding one twice counts for no more, so
+// that a long page does not outrank the step that has the fact.
+func match(text string, terms []string) (matches []float64, places []int) {
+	prepared := search.NewText(text)
+	for _, term := range terms {
+		count, place := prepared.Count(term)
+		matches, places = append(matches, min(count, 1)), append(places, place)
 	}
-	for _, word := range strings.FieldsFunc(query, func(r rune) bool { return r == ' ' || plaintext.IsUnspaced(r) }) {
-		add(word)
-	}
-	for _, run := range strings.FieldsFunc(query, func(r rune) bool { return !plaintext.IsUnspaced(r) }) {
-		runes := []rune(run)
-		for i := range max(len(runes)-1, 1) {
-			add(string(runes[i:min(i+2, len(runes))]))
-		}
-	}
-	return terms
-}
-
-// find is strings.Index, except that a number does not match inside a longer one.
-func find(text, term string) int {
-	isDigit := func(s string, at int) bool { return 0 <= at && at < len(s) && '0' <= s[at] && s[at] <= '9' }
-	for from := 0; ; {
-		at := strings.Index(text[from:], term)
-		if at < 0 {
-			return -1
-		}
-		at += from
-		inside := isDigit(term, 0) && isDigit(text, at-1) || isDigit(term, len(term)-1) && isDigit(text, at+len(term))
-		if !inside {
-			return at
-		}
-		from = at + 1
-	}
-}
-
-// searcher scores text by the terms that it holds. The fewer steps hold a term, the more it weighs.
-type searcher struct {
-	terms   []string
-	weights []float64
-}
-
-// score also returns the rune at which the riskiest term stands.
-func (s searcher) score(text string) (sum float64, place int) {
-	text = folded(text)
-	most := 0.0
-	for i, term := range s.terms {
-		if at := find(text, term); at >= 0 {
-			if sum += s.weights[i]; s.weights[i] > most {
-				most, place = s.weights[i], utf8.RuneCountInString(text[:at])
-			}
-		}
-	}
-	return sum, place
+	return matches, places
 }
 
 type hit struct {
 	at    int
 	score float64
-	text  string
 }
 
 func byScore(a, b hit) int { return cmp.Compare(b.score, a.score) }
-func byPlace(a, b hit) int { return a.at - b.at }
 
 // excerpt gives the best lines of a text with their neighbours, since a figure often stands beside its label.
-func (s searcher) excerpt(text string) string {
+func excerpt(text string, terms []string, weights []float64) string {
 	const bestLines, neighbours, runesAround = 3, 2, 160
 	lines := strings.Split(text, "\n")
 	scored, places := make([]hit, len(lines)), make([]int, len(lines))
 	for i, line := range lines {
 		scored[i].at = i
-		scored[i].score, places[i] = s.score(line)
+		matches, at := match(line, terms)
+		most := 0.0
+		for t, weight := range weights {
+			if scored[i].score += weight * matches[t]; weight*matches[t] > most {
+				most, places[i] = weight*matches[t], at[t]
+			}
+		}
 	}
 	slices.SortStableFunc(scored, byScore)
 	best := slices.DeleteFunc(scored[:min(len(scored), bestLines)], func(line hit) bool { return line.score == 0 })
@@ -136,52 +81,44 @@ func (e episode) searchable() string {
 	return strings.Join(lines, "\n")
 }
 
-// search reads the journal twice: to weigh the terms, and to pick the steps. Steps from first to last,
+// search reads the journal twice: to rank the steps, and to quote the best. Steps from first to last,
 // which the query named, rank above all others.
 func (m *memory) search(ctx context.Context, query string, first, last int) (string, error) {
-	s := searcher{terms: termsOf(query)}
-	holders := make([]int, len(s.terms))
+	terms := slices.Compact(append([]string{query}, search.Terms(plaintext.Shorten(query, maxQueryRunes))...))
+	terms = terms[:min(len(terms), maxTerms)]
+	var steps [][]float64
 	err := m.walk(ctx, func(e episode) {
-		text := folded(e.searchable())
-		for i, term := range s.terms {
-			if find(text, term) >= 0 {
-				holders[i]++
-			}
-		}
+		matches, _ := match(e.searchable(), terms)
+		steps = append(steps, matches)
 	}, func(summary) {})
-	if err != nil {
-		return "", err
-	}
-	for _, count := range holders {
-		s.weights = append(s.weights, math.Log(1+float64(m.steps())/float64(max(count, 1))))
-	}
-	// Among equals, the earliest and the latest are the likeliest to be wanted.
-	var earliest, latest []hit
-	matches := 0
-	err = m.walk(ctx, func(e episode) {
-		found := hit{at: e.step, text: e.searchable()}
-		if found.score, _ = s.score(found.text); found.score == 0 {
-			return
+	scores, weights := search.Rank(steps, len(terms))
+	var hits []hit
+	for i, score := range scores {
+		if first <= i+1 && i+1 <= last {
+			score *= maxTerms
 		}
-		if first <= e.step && e.step <= last {
-			found.score *= maxTerms
+		if score > 0 {
+			hits = append(hits, hit{i + 1, score})
 		}
-		matches++
-		earliest, latest = bestOf(append(earliest, found)), bestOf(slices.Insert(latest, 0, found))
-	}, func(summary) {})
-	if matches == 0 {
+	}
+	if len(hits) == 0 || err != nil {
 		return fmt.Sprintf(`No step holds any of those words. Try others, or reopen some steps, as in "steps 1-%d".`, m.steps()), err
 	}
-	hits := slices.Concat(earliest, latest)
-	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(byScore(a, b), byPlace(a, b)) })
-	var texts []string
-	for _, found := range slices.Compact(hits) {
-		texts = append(texts, fmt.Sprintf("\nStep %d:\n%s", found.at, s.excerpt(found.text)))
-	}
-	return fmt.Sprintf("Matching steps: %d. The best come first, in part; recall one by its number to see it whole.\n%s", matches, joinWithin(texts, recallTokens)), err
+	// Among equals, the earliest and the latest are the likeliest to be wanted.
+	best := bestOf(hits)
+	slices.Reverse(hits)
+	best = append(best, bestOf(hits)...)
+	slices.SortFunc(best, func(a, b hit) int { return cmp.Or(byScore(a, b), a.at-b.at) })
+	best = slices.Compact(best)
+	texts := make([]string, len(best))
+	err = m.walk(ctx, func(e episode) {
+		if i := slices.IndexFunc(best, func(found hit) bool { return found.at == e.step }); i >= 0 {
+			texts[i] = fmt.Sprintf("\nStep %d:\n%s", e.step, excerpt(e.searchable(), terms, weights))
+		}
+	}, func(summary) {})
+	return fmt.Sprintf("Matching steps: %d. The best come first, in part; recall one by its number to see it whole.\n%s", len(hits), joinWithin(texts, recallTokens)), err
 }
 
 func bestOf(hits []hit) []hit {
-	slices.SortStableFunc(hits, byScore)
-	return hits[:min(len(hits), maxHits)]
+	return slices.SortedStableFunc(slices.Values(hits), byScore)[:min(len(hits), maxHits)]
 }

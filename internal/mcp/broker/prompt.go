@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/text/search"
 	"github.com/tabhand/tabhand/internal/tool"
 )
 
@@ -64,11 +65,12 @@ func (r *reader) choosePrompt(prompts []*mcp.Prompt) (*mcp.Prompt, error) {
 			Next: `Correct or remove the "prompt" of its entry in config.json`,
 		}
 	}
+	own := search.NewText(r.server.Name + " " + r.found.Title).Words()
 	for _, sign := range []string{"system", "role", "persona", "agent", "assistant", "instructions", "default"} {
 		for _, prompt := range usable {
 			// "system_prompt" and "food_agent" name a role; "system_report" and "create_role" do not.
-			name := slices.DeleteFunc(words(prompt.Name), func(word string) bool {
-				return word == "prompt" || word == "get" || slices.Contains(words(r.server.Name+" "+r.found.Title), word) && word != sign
+			name := slices.DeleteFunc(search.NewText(prompt.Name).Words(), func(word string) bool {
+				return word == "prompt" || word == "get" || slices.Contains(own, word) && word != sign
 			})
 			if len(name) > 0 && name[len(name)-1] == sign && (len(name) == 1 || sign != "role" && sign != "default") {
 				return prompt, nil

@@ -2,60 +2,45 @@ package broker
 
 import (
 	"cmp"
+	_ "embed"
 	"encoding/json"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tabhand/tabhand/internal/text/plaintext"
+	"github.com/tabhand/tabhand/internal/text/search"
 )
 
-// The constants of BM25, and what a match counts for.
 const (
-	saturation    = 1.2
-	lengthEffect  = 0.6
-	kinWeight     = 0.6
-	foreignWeight = 0.8
-	prefixWeight  = 0.4
-	// shortestPrefix keeps "set" from finding "settle".
-	shortestPrefix = 4
+	// lengthEffect is BM25's b: how much less a match counts in a longer field.
+	lengthEffect = 0.6
+	// What a synonym, a translation and one Chinese character count for, beside the word asked for.
+	synonymWeight, translationWeight, characterWeight = 0.6, 0.8, 0.25
 	// weakest is the share of the best score under which a match is left out.
 	weakest = 0.15
 
 	maxQueryBytes, maxFieldBytes = 1000, 8000
-	fieldCount                   = 4
+
+	fillers = " a an the of to in on for and or is are it its this that with from by at as be i my me s please can do how what which" +
+		" want need some tool tools 的 了 我 你 帮 把 请 吗 呢 一 个 下 是 在 和 "
 )
 
-// document is the weight of each term in each of a tool's fields.
-type document [fieldCount]struct {
-	counts map[string]float64
-	length float64
-}
-
-// fieldWeights are those of the name, the title and server, the description, and the arguments.
-func fieldWeights() [fieldCount]float64 { return [fieldCount]float64{4, 1.5, 1, 0.4} }
+// synonyms holds, a line each, words that tools and people use for the same thing. Most servers are
+// described in English alone, so this is also how a query in Chinese finds them.
+//
+//go:embed synonyms.txt
+var synonyms string
 
 // Search returns the tools that best fit a query, the best first, and none that does not fit at all.
-// It ranks by BM25F. A tool whose name is the query comes first.
-func Search(offered []Tool, query string, most int) []Tool {
+// A tool whose name is the query comes first.
+func Search(offered []Tool, query string, most int) (found []Tool) {
 	query = strings.TrimSpace(query[:min(len(query), maxQueryBytes)])
-	index := indexOf(offered)
-	scores := make([]float64, len(offered))
-	for _, meanings := range index.meanings(query) {
-		// A word of the query counts once for a tool, by whichever of its meanings fits best, and is
-		// as common as all of them together.
-		best := map[int]float64{}
-		for term, weight := range meanings {
-			for tool, count := range index[term] {
-				best[tool] = max(best[tool], weight*count/(count+saturation))
-			}
-		}
-		rarity := math.Log(1 + (float64(len(offered)-len(best))+0.5)/(float64(len(best))+0.5))
-		for tool, score := range best {
-			scores[tool] += rarity * score
-		}
-	}
+	words := meanings(norm.NFKC.String(query))
+	scores, _ := search.Rank(matchTools(offered, words), len(words))
 	var order []int
 	floor := weakest * slices.Max(append(scores, 0))
 	for i, tool := range offered {
@@ -67,89 +52,73 @@ func Search(offered []Tool, query string, most int) []Tool {
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	var found []Tool
 	for _, i := range order[:max(0, min(len(order), most))] {
 		found = append(found, offered[i])
 	}
 	return found
 }
 
-// index gives, for each term, its weighted count in each tool that holds it.
-type index map[string]map[int]float64
-
-func indexOf(offered []Tool) index {
-	documents := make([]document, len(offered))
-	var average [fieldCount]float64
+// matchTools says how well each tool holds each word, by whichever of its meanings fits best.
+func matchTools(offered []Tool, words []map[string]float64) (matches [][]float64) {
+	fields, lengths := make([][4]search.Text, len(offered)), make([][4]float64, len(offered))
+	weights, average := [4]float64{4, 1.5, 1, 0.4}, [4]float64{}
 	for i, tool := range offered {
-		for f, text := range [fieldCount]string{tool.Name, tool.Server + " " + tool.Title, tool.Description, argumentText(tool.Input)} {
-			field := &documents[i][f]
-			field.counts = map[string]float64{}
-			terms(text[:min(len(text), maxFieldBytes)], func(term string, weight float64) {
-				field.counts[term] += weight
-				field.length += weight
-			})
-			average[f] += field.length / float64(len(offered))
+		for f, text := range [4]string{tool.Name, tool.Server + " " + tool.Title, tool.Description, argumentText(tool.Input)} {
+			fields[i][f] = search.NewText(norm.NFKC.String(text[:min(len(text), maxFieldBytes)]))
+			lengths[i][f] = float64(max(len(fields[i][f].Words()), 1))
+			average[f] += lengths[i][f] / float64(len(offered))
 		}
 	}
-	all, weights := index{}, fieldWeights()
-	for i, fields := range documents {
-		for f, field := range fields {
-			for term, count := range field.counts {
-				if all[term] == nil {
-					all[term] = map[int]float64{}
+	for i := range offered {
+		match := make([]float64, len(words))
+		for w, word := range words {
+			for term, worth := range word {
+				sum := 0.0
+				for f, text := range fields[i] {
+					count, _ := text.Count(term)
+					sum += weights[f] * count / (1 - lengthEffect + lengthEffect*lengths[i][f]/average[f])
 				}
-				all[term][i] += weights[f] * count / (1 - lengthEffect + lengthEffect*field.length/average[f])
+				match[w] = max(match[w], worth*search.Saturate(sum))
 			}
 		}
+		matches = append(matches, match)
 	}
-	return all
+	return matches
 }
 
-// meanings returns, for each distinct term of a query, the terms that may stand for it, with weights.
-func (x index) meanings(query string) (all []map[string]float64) {
-	asked := map[string]float64{}
-	terms(query, func(term string, weight float64) { asked[term] = weight })
-	kin, inner := map[string][]string{}, map[string]bool{}
-	for line := range strings.Lines(kindred) {
-		group := strings.Fields(line)
-		var stems []string
-		for _, word := range group {
-			terms(word, func(term string, weight float64) {
-				switch {
-				case weight < 1:
-				case plaintext.IsASCII(word) || strings.HasSuffix(word, term):
-					stems = append(stems, term)
-				case strings.Contains(query, word): // Who asks for 文件夹, a folder, does not mean 文件, a file.
-					inner[term] = strings.Count(query, term) == strings.Count(query, word)
-				}
-			})
-		}
-		for _, term := range stems {
-			kin[term] = append(kin[term], stems...)
-		}
-	}
-	for _, term := range slices.Sorted(maps.Keys(asked)) {
-		meanings := map[string]float64{}
-		if len(term) >= shortestPrefix && plaintext.IsASCII(term) {
-			for other := range x {
-				if strings.HasPrefix(other, term) {
-					meanings[other] = prefixWeight
-				}
+// meanings returns, for each word of a query, the terms that may stand for it, with what each is worth.
+func meanings(query string) (words []map[string]float64) {
+	terms, groups := search.Terms(query), map[string][]string{}
+	for line := range strings.Lines(synonyms) {
+		for word := range strings.FieldsSeq(line) {
+			groups[search.Stem(word)] = append(groups[search.Stem(word)], strings.Fields(line)...)
+			if runes := []rune(word); len(runes) > 2 && !plaintext.IsASCII(word) && strings.Contains(query, word) {
+				// Who asks for 文件夹, a folder, does not mean 文件, a file.
+				rest := strings.ReplaceAll(query, word, " ")
+				terms = append(slices.DeleteFunc(terms, func(term string) bool { return strings.Contains(word, term) && !strings.Contains(rest, term) }), word)
 			}
 		}
-		for _, other := range kin[term] {
-			switch {
-			case inner[term]:
-			case plaintext.IsASCII(term) == plaintext.IsASCII(other):
-				meanings[other] = kinWeight
-			default:
-				meanings[other] = foreignWeight
+	}
+	for _, r := range query {
+		if plaintext.IsUnspaced(r) && !slices.Contains(terms, string(r)) {
+			terms = append(terms, string(r))
+		}
+	}
+	for _, term := range terms {
+		word := map[string]float64{}
+		for _, other := range groups[search.Stem(term)] {
+			if word[other] = translationWeight; plaintext.IsASCII(term) == plaintext.IsASCII(other) {
+				word[other] = synonymWeight
 			}
 		}
-		meanings[term] = asked[term]
-		all = append(all, meanings)
+		if word[term] = 1; len([]rune(term)) == 1 && !plaintext.IsASCII(term) {
+			word[term] = characterWeight
+		}
+		if !strings.Contains(fillers, " "+term+" ") {
+			words = append(words, word)
+		}
 	}
-	return all
+	return words
 }
 
 // argumentText returns the names, descriptions and choices of a tool's arguments.
