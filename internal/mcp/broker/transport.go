@@ -1,7 +1,9 @@
 package broker
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -91,43 +93,65 @@ func (d *authTransport) RoundTrip(request *http.Request) (*http.Response, error)
 		return nil, errors.Join(fmt.Errorf("it redirects to another host, %s, and nothing was sent there", to.Host), response.Body.Close())
 	}
 	if status == http.StatusOK && strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), "text/event-stream") {
-		response.Body = &eventTap{ReadCloser: mendedEvents(response.Body), overhear: d.overhear}
+		response.Body = mendedEvents(response.Body, d.overhear)
 	} else {
 		response.Body = mendedMessage(http.MaxBytesReader(nil, response.Body, maxMessageBytes))
 	}
 	return response, nil
 }
 
-// eventTap hands on the progress in an event stream as it is read.
-type eventTap struct {
-	io.ReadCloser
-	overhear   func(jsonrpc.Message)
-	line, data []byte
+// mendedBody is an HTTP answer that is mended piece by piece, as it is read.
+type mendedBody struct {
+	io.Closer
+	next   func() ([]byte, error)
+	unread []byte
+	err    error
 }
 
-func (t *eventTap) Read(buffer []byte) (int, error) {
-	count, err := t.ReadCloser.Read(buffer)
-	for part := range bytes.Lines(buffer[:count]) {
-		if len(t.line) < maxProgressBytes {
-			t.line = append(t.line, part...)
-		}
-		if part[len(part)-1] == '\n' {
-			t.endLine()
-		}
+func (b *mendedBody) Read(buffer []byte) (int, error) {
+	if len(b.unread) == 0 && b.err == nil {
+		b.unread, b.err = b.next()
 	}
-	return count, err
+	if len(b.unread) == 0 {
+		return 0, b.err
+	}
+	count := copy(buffer, b.unread)
+	b.unread = b.unread[count:]
+	return count, nil
 }
 
-func (t *eventTap) endLine() {
-	if more, ok := bytes.CutPrefix(t.line, []byte("data:")); ok && len(t.data) < maxProgressBytes {
-		t.data = append(t.data, more...)
-	} else if len(bytes.TrimSpace(t.line)) == 0 {
-		if bytes.Contains(t.data, []byte("progressToken")) {
-			if message, err := jsonrpc.DecodeMessage(t.data); err == nil {
-				t.overhear(message)
+func mendedMessage(body io.ReadCloser) io.ReadCloser {
+	return &mendedBody{Closer: body, next: func() ([]byte, error) {
+		data, err := io.ReadAll(body)
+		if mended := mendEncoded(data); mended != nil {
+			data = mended
+		}
+		return data, cmp.Or(err, io.EOF)
+	}}
+}
+
+// mendedEvents also hands on the progress in an event stream, as it is read.
+func mendedEvents(body io.ReadCloser, overhear func(jsonrpc.Message)) io.ReadCloser {
+	lines := bufio.NewReader(body)
+	var event []byte
+	return &mendedBody{Closer: body, next: func() ([]byte, error) {
+		line, err := readLine(lines)
+		switch data, isData := bytes.CutPrefix(line, []byte("data:")); {
+		case errors.Is(err, errTooLong):
+			return line, nil // The SDK refuses it, as an event past its limit.
+		case isData:
+			event = append(event, data[:min(len(data), maxProgressBytes-len(event))]...)
+			if mended := mendEncoded(data); mended != nil {
+				line = fmt.Appendf(nil, "data: %s\n", mended)
 			}
+		case len(bytes.TrimSpace(line)) == 0:
+			if bytes.Contains(event, []byte("progressToken")) {
+				if message, err := jsonrpc.DecodeMessage(event); err == nil {
+					overhear(message)
+				}
+			}
+			event = nil
 		}
-		t.data = t.data[:0]
-	}
-	t.line = t.line[:0]
+		return line, err
+	}}
 }
