@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tabhand/tabhand/internal/agent/model"
+	"github.com/tabhand/tabhand/internal/text/coerce"
 	"github.com/tabhand/tabhand/internal/tool"
 )
 
@@ -71,7 +72,7 @@ func forgiving(definition tool.Tool, main string, run func(context.Context, json
 	strict := offered.Run
 	offered.Run = func(ctx context.Context, raw json.RawMessage) tool.Result {
 		given := map[string]json.RawMessage{}
-		if text := plain(raw); json.Unmarshal([]byte(cmp.Or(text, "{}")), &given) != nil {
+		if text := coerce.Text(raw); json.Unmarshal([]byte(cmp.Or(text, "{}")), &given) != nil {
 			given = map[string]json.RawMessage{main: raw}
 		}
 		mended := map[string]any{}
@@ -79,7 +80,7 @@ func forgiving(definition tool.Tool, main string, run func(context.Context, json
 		for _, name := range slices.Sorted(maps.Keys(given)) {
 			if _, known := definition.Input.Properties[name]; known && name != main {
 				mended[name] = given[name]
-			} else if text := plain(given[name]); text != "" {
+			} else if text := coerce.Text(given[name]); text != "" {
 				parts = append(parts, name, text)
 			}
 		}
@@ -100,13 +101,4 @@ func labelled(pairs []string) string {
 		parts = append(parts, pair[0]+": "+pair[1])
 	}
 	return strings.Join(parts, "; ")
-}
-
-// plain returns a JSON string's content, nothing for null, and any other value as written.
-func plain(value json.RawMessage) string {
-	var content string
-	if json.Unmarshal(value, &content) != nil {
-		return string(value)
-	}
-	return content
 }

@@ -1,3 +1,3 @@
-// Package text holds the packages that read and write text as people save it: encodings, CSV and
-// JSON with comments. They know nothing of tabhand.
+// Package text holds the packages that read, write and search text as people and models write it:
+// encodings, CSV, JSON with comments and JSON with slips. They know nothing of tabhand.
 package text

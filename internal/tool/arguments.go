@@ -5,16 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/tabhand/tabhand/internal/text/coerce"
 	"github.com/tabhand/tabhand/internal/text/spelling"
 )
-
-// maxEncodings is how many times over a model may have wrapped a value in a JSON string.
-const maxEncodings = 3
 
 // Arguments checks a call's top-level arguments against the schema and returns them in the schema's
 // types. It accepts the slips that models make, such as a number in a string or a list encoded twice.
@@ -26,7 +22,7 @@ func (t Tool) Arguments(raw json.RawMessage) (json.RawMessage, error) {
 		return raw, nil
 	}
 	given := map[string]json.RawMessage{}
-	if raw = Unwrap(raw); len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
+	if raw = coerce.Unwrap(raw); len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
 		return nil, fmt.Errorf("%s takes a JSON object of arguments, but got %s; send them again as an object", t.Name, excerpt(raw))
 	}
 	clean := map[string]json.RawMessage{}
@@ -55,98 +51,31 @@ func (t Tool) Arguments(raw json.RawMessage) (json.RawMessage, error) {
 }
 
 func (s Schema) convert(value json.RawMessage) (json.RawMessage, bool) {
-	if s.Type == "string" {
-		return s.convertString(value)
-	}
-	value = Unwrap(value)
-	switch s.Type {
-	case "boolean":
-		truth, err := strconv.ParseBool(strings.ToLower(plain(value)))
-		return strconv.AppendBool(nil, truth), err == nil
-	case "integer", "number":
-		n, err := strconv.ParseFloat(plain(value), 64)
-		ok := err == nil && math.Abs(n) < 1<<53 && (s.Type == "number" || n == math.Trunc(n))
-		return strconv.AppendFloat(nil, n, 'f', -1, 64), ok
-	case "array":
-		return s.convertList(value)
-	default:
-		return value, bytes.HasPrefix(value, []byte("{"))
-	}
-}
-
-func (s Schema) convertString(value json.RawMessage) (json.RawMessage, bool) {
-	if s.Enum != nil {
-		word := strings.ToLower(plain(value))
-		return quote(word), slices.Contains(s.Enum, word)
-	}
-	switch value[0] {
-	case '"':
-		return value, true
-	case '{', '[':
-		return quote(string(value)), s.holdsJSON
-	default:
-		return quote(string(value)), true
-	}
-}
-
-func (s Schema) convertList(value json.RawMessage) (json.RawMessage, bool) {
+	converted, ok := coerce.To(s.Type, value)
 	switch {
-	case bytes.HasPrefix(value, []byte("[")):
-		return value, s.Items.Type != "string" || json.Unmarshal(value, new([]string)) == nil
-	case bytes.HasPrefix(value, []byte("{")) && s.Items.Type == "object":
-		return slices.Concat([]byte("["), value, []byte("]")), true
-	case bytes.HasPrefix(value, []byte(`"`)) && s.Items.Type == "string":
-		items, err := json.Marshal(strings.FieldsFunc(plain(value), func(r rune) bool { return r == ',' || r == ' ' }))
-		return items, err == nil
+	case s.Enum != nil:
+		word := strings.ToLower(strings.TrimSpace(coerce.Text(value)))
+		converted, _ = json.Marshal(word) // A string always encodes.
+		return converted, slices.Contains(s.Enum, word)
+	case s.Type != "array":
+		return converted, ok || s.holdsJSON
+	case ok:
+		return converted, s.Items.Type != "string" || json.Unmarshal(converted, new([]string)) == nil
+	case s.Items.Type == "string":
+		items, _ := json.Marshal(strings.FieldsFunc(strings.TrimSpace(coerce.Text(converted)), func(r rune) bool { return r == ',' || r == ' ' }))
+		return items, bytes.HasPrefix(converted, []byte(`"`))
 	}
-	return nil, false
+	return slices.Concat([]byte("["), converted, []byte("]")), s.Items.Type == "object" && bytes.HasPrefix(converted, []byte("{"))
 }
 
 func (s Schema) expectation() string {
-	if s.Enum != nil {
+	switch {
+	case s.Enum != nil:
 		return "one of " + strings.Join(s.Enum, ", ")
-	}
-	switch s.Type {
-	case "boolean":
-		return "true or false"
-	case "integer":
-		return "a whole number"
-	case "array":
+	case s.Type == "array":
 		return "a list of " + s.Items.Type + "s"
-	case "object":
-		return "a JSON object"
 	}
-	return "a " + s.Type
-}
-
-// Unwrap returns the JSON inside a JSON string, or else the value itself.
-func Unwrap(value json.RawMessage) json.RawMessage {
-	value = bytes.TrimSpace(value)
-	for range maxEncodings {
-		var inner string
-		if !bytes.HasPrefix(value, []byte(`"`)) || json.Unmarshal(value, &inner) != nil {
-			break
-		}
-		if inner = strings.TrimSpace(inner); inner != "" && !json.Valid([]byte(inner)) {
-			break
-		}
-		value = json.RawMessage(inner)
-	}
-	return value
-}
-
-// plain returns a string's trimmed content, or any other value as written.
-func plain(value json.RawMessage) string {
-	var content string
-	if json.Unmarshal(value, &content) != nil {
-		return string(value)
-	}
-	return strings.TrimSpace(content)
-}
-
-func quote(content string) json.RawMessage {
-	quoted, _ := json.Marshal(content) // A string always encodes.
-	return quoted
+	return coerce.Wanted(s.Type)
 }
 
 func excerpt(value json.RawMessage) string {

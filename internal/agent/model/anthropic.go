@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/tabhand/tabhand/internal/text/coerce"
 )
 
 // anthropic is Anthropic's Messages API.
@@ -201,7 +203,7 @@ func (d *anthropicDecoder) draft() (draft, bool) {
 	}
 	raw := anthropicRaw{Prompt: d.prompt}
 	for _, block := range d.blocks {
-		arguments := argumentText(block.input)
+		arguments := coerce.Text(block.input)
 		for field, pieces := range block.deltas {
 			if field == "partial_json" {
 				arguments = pieces.String()

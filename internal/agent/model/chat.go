@@ -7,6 +7,8 @@ import (
 	"maps"
 	"net/http"
 	"strings"
+
+	"github.com/tabhand/tabhand/internal/text/coerce"
 )
 
 var errNotAReply = errors.New("not a reply of this API")
@@ -214,7 +216,7 @@ func (d *chatDecoder) add(data []byte) error {
 
 func (d *chatDecoder) addCall(piece chatCallDelta) {
 	call := d.slots[piece.Index]
-	arguments := argumentText(piece.Function.Arguments)
+	arguments := coerce.Text(piece.Function.Arguments)
 	// Gemini gives every call the index 0, and at times no id.
 	another := call != nil && call.name != "" && piece.Function.Name != "" &&
 		((piece.ID != "" && piece.ID != call.id) || (strings.HasPrefix(arguments, "{") && json.Valid([]byte(call.arguments.String()))))

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/tabhand/tabhand/internal/text/coerce"
 )
 
 // draft is a reply as the provider gave it, before the model's slips are mended.
@@ -53,7 +55,7 @@ func (d draft) reply(request Request, api string) Reply {
 		}
 	}
 	for i, written := range d.calls {
-		call := Call{ID: written.id, Name: written.name, Arguments: repairArguments(written.arguments)}
+		call := Call{ID: written.id, Name: written.name, Arguments: coerce.Repair(written.arguments)}
 		for taken[call.ID] {
 			call.ID = rand.Text()[:9] // Mistral takes ids of nine letters or digits only.
 		}

@@ -35,6 +35,14 @@ func parseList(data json.RawMessage) (list []json.RawMessage) {
 	return list
 }
 
+// encodeList returns nil for an empty list.
+func encodeList(list []json.RawMessage) json.RawMessage {
+	if len(list) == 0 {
+		return nil
+	}
+	return marshal(list)
+}
+
 func (n *node) set(key string, value json.RawMessage) {
 	if n.values == nil {
 		n.values = map[string]json.RawMessage{}
@@ -45,9 +53,11 @@ func (n *node) set(key string, value json.RawMessage) {
 	n.values[key] = value
 }
 
-func (n *node) remove(key string) {
+func (n *node) remove(key string) (removed json.RawMessage) {
+	removed = n.values[key]
 	delete(n.values, key)
 	n.keys = slices.DeleteFunc(n.keys, func(k string) bool { return k == key })
+	return removed
 }
 
 func (n node) get(key string) json.RawMessage { return n.values[key] }

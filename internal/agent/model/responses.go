@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/tabhand/tabhand/internal/text/coerce"
 )
 
 // responses is OpenAI's Responses API. Nothing is stored with the provider: reasoning comes back
@@ -156,7 +158,7 @@ func (d *responsesDecoder) draft() (draft, bool) {
 			reasoning.WriteString(joinField(objectsIn(item["summary"]), "summary_text", "text"))
 			reasoning.WriteString(joinField(objectsIn(item["content"]), "reasoning_text", "text"))
 		case "function_call":
-			out.calls = append(out.calls, draftCall{str(item["call_id"]), str(item["name"]), argumentText(marshal(item["arguments"]))})
+			out.calls = append(out.calls, draftCall{str(item["call_id"]), str(item["name"]), coerce.Text(marshal(item["arguments"]))})
 		}
 	}
 	out.text, out.reasoning = text.String(), reasoning.String()

@@ -1,15 +1,18 @@
 package model
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tabhand/tabhand/internal/text/coerce"
 )
 
 // References can multiply without end. Past these limits, a part of a schema takes any value.
 const (
-	maxSchemaDepth  = 24
+	maxSchemaDepth  = 32
 	maxMergedParts  = 32
 	maxInlinedBytes = 256 << 10
 )
@@ -18,13 +21,28 @@ const (
 // no references, constants or lists of types. The result may allow more than the original, since the
 // tool still checks its own arguments.
 func PortableSchema(schema json.RawMessage) json.RawMessage {
-	r := schemaRewriter{root: schema, budget: maxInlinedBytes, open: []string{"#"}}
+	r := schemaRewriter{portable: true, root: schema, budget: maxInlinedBytes, open: []string{"#"}, parsed: map[string]node{}}
 	root := r.rewrite(schema, 0)
-	if choices := parseList(root.get("anyOf")); choices != nil {
-		root.remove("anyOf")
+	if choices := parseList(root.remove("anyOf")); choices != nil {
 		widenProperties(&root, choices)
 	}
+	return encodeRoot(root)
+}
+
+// MendedSchema makes only those changes without which a provider would reject the schema, and with it a
+// client's whole request. One with references, or with alternatives at the root, becomes portable.
+func MendedSchema(schema json.RawMessage) json.RawMessage {
+	var r schemaRewriter
+	root := r.rewrite(schema, 0)
+	if r.refers || root.get("anyOf") != nil || root.get("oneOf") != nil || root.get("allOf") != nil {
+		return PortableSchema(root.encode())
+	}
+	return encodeRoot(root)
+}
+
+func encodeRoot(root node) json.RawMessage {
 	root.remove("enum")
+	root.remove("not")
 	root.set("type", marshal("object"))
 	if root.get("properties") == nil {
 		root.set("properties", json.RawMessage("{}"))
@@ -33,11 +51,12 @@ func PortableSchema(schema json.RawMessage) json.RawMessage {
 }
 
 type schemaRewriter struct {
-	root   json.RawMessage
-	budget int
+	portable, refers bool
+	root             json.RawMessage
+	budget           int
 	// open holds the references being inlined, which must not be entered again.
-	open    []string
-	targets map[string]json.RawMessage
+	open   []string
+	parsed map[string]node
 }
 
 func (r *schemaRewriter) rewrite(schema json.RawMessage, depth int) (out node) {
@@ -45,84 +64,111 @@ func (r *schemaRewriter) rewrite(schema json.RawMessage, depth int) (out node) {
 		return out
 	}
 	in := parseNode(schema)
+	if in.keys == nil && typeName(schema) != nil { // A bare type, as in "count": "int".
+		in.set("type", schema)
+	}
 	for _, key := range in.keys {
-		switch value := in.get(key); key {
-		case "properties":
-			var properties node
-			children := parseNode(value)
-			for _, name := range children.keys {
-				properties.set(name, r.rewrite(children.get(name), depth+1).encode())
-			}
-			out.set(key, properties.encode())
-		case "items":
-			out.set(key, r.rewrite(value, depth+1).encode())
-		case "additionalProperties":
-			if value[0] == '{' {
-				value = r.rewrite(value, depth+1).encode()
-			}
-			out.set(key, value)
-		case "const":
-			out.set("enum", marshal([]json.RawMessage{value}))
-			if value[0] == '"' {
-				out.set("type", marshal("string"))
-			}
-		case "required", "enum":
-			if list := slices.DeleteFunc(parseList(value), func(v json.RawMessage) bool { return string(v) == "null" }); len(list) > 0 {
-				out.set(key, marshal(list))
-			}
-		case "type", "description", "title", "default", "format", "pattern", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems":
+		if value := r.keyword(key, in.get(key), depth+1); value != nil {
 			out.set(key, value)
 		}
 	}
-	choices := slices.Concat(parseList(in.get("anyOf")), parseList(in.get("oneOf")))
-	if types := parseList(in.get("type")); types != nil {
-		out.remove("type")
-		if types = slices.DeleteFunc(types, func(t json.RawMessage) bool { return string(t) == `"null"` }); len(types) == 1 {
-			out.set("type", types[0])
-		} else if choices == nil {
-			for _, kind := range types {
-				choices = append(choices, marshal(object{"type": kind}))
-			}
-		}
+	if r.portable {
+		r.simplify(&out, depth)
 	}
-	r.addChoices(&out, choices, depth)
-	parts := parseList(in.get("allOf"))
-	for _, part := range parts[:min(len(parts), maxMergedParts)] {
-		mergeSchema(&out, r.rewrite(part, depth+1))
-	}
-	if ref := in.text("$ref"); ref != "" {
-		mergeSchema(&out, r.inline(ref, depth))
-	}
-	if out.text("type") == "array" && out.get("items") == nil {
+	if out.get("items") == nil && bytes.Contains(out.get("type"), []byte(`"array"`)) {
 		out.set("items", json.RawMessage("{}"))
 	}
 	return out
 }
 
-// addChoices leaves out null: a model leaves out an argument that it has no value for.
-func (r *schemaRewriter) addChoices(out *node, choices []json.RawMessage, depth int) {
-	var kept []json.RawMessage
-	for _, choice := range choices {
-		if n := r.rewrite(choice, depth+1); n.text("type") != "null" {
-			kept = append(kept, n.encode())
+// keyword returns a keyword's value as it should be, or nil if it is to be left out.
+func (r *schemaRewriter) keyword(key string, value json.RawMessage, depth int) json.RawMessage {
+	keptIf := func(sound bool) json.RawMessage {
+		if sound {
+			return value
 		}
+		return nil
 	}
-	if len(kept) == 1 {
-		mergeSchema(out, parseNode(kept[0]))
-	} else if len(kept) > 1 {
-		out.set("anyOf", marshal(kept))
+	switch key {
+	case "properties", "$defs", "definitions":
+		if value[0] != '{' || r.portable && key != "properties" {
+			return nil
+		}
+		children := parseNode(value)
+		for _, name := range children.keys {
+			children.set(name, r.rewrite(children.get(name), depth).encode())
+		}
+		return children.encode()
+	case "anyOf", "oneOf", "allOf":
+		list := parseList(value)
+		for i, child := range list {
+			list[i] = r.rewrite(child, depth).encode()
+		}
+		return encodeList(list)
+	case "items", "additionalProperties":
+		if key == "items" && value[0] == '[' {
+			value = marshal(object{"anyOf": value})
+		} else if key != "items" && (value[0] == 't' || value[0] == 'f') {
+			return value
+		}
+		return r.rewrite(value, depth).encode()
+	case "type":
+		names := parseList(value)
+		if names == nil {
+			return typeName(value)
+		}
+		for i, name := range names {
+			names[i] = typeName(name)
+		}
+		return distinctNames(names)
+	case "required":
+		return distinctNames(parseList(value))
+	case "enum":
+		return encodeList(slices.DeleteFunc(parseList(value), func(v json.RawMessage) bool { return r.portable && string(v) == "null" }))
+	case "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "exclusiveMinimum", "exclusiveMaximum":
+		return keptIf(strings.Contains("-0123456789", string(value[0])) && !(r.portable && strings.HasPrefix(key, "exclusive")))
+	case "description", "title", "pattern", "format", "$ref":
+		r.refers = r.refers || key == "$ref"
+		return keptIf(value[0] == '"')
 	}
+	return keptIf(key == "default" || key == "const" || !r.portable && string(value) != "null")
 }
 
-func (r *schemaRewriter) inline(ref string, depth int) (out node) {
-	target := r.lookUp(ref)
-	if r.budget -= len(target); r.budget < 0 || slices.Contains(r.open, ref) {
-		return out
+// simplify replaces the keywords that some provider refuses. It leaves out null: a model leaves out an
+// argument that it has no value for.
+func (r *schemaRewriter) simplify(out *node, depth int) {
+	if value := out.remove("const"); value != nil {
+		if out.set("enum", marshal([]json.RawMessage{value})); value[0] == '"' {
+			out.set("type", marshal("string"))
+		}
 	}
-	r.open = append(r.open, ref)
-	out = r.rewrite(target, depth+1)
-	r.open = r.open[:len(r.open)-1]
-	return out
+	choices := slices.Concat(parseList(out.remove("anyOf")), parseList(out.remove("oneOf")))
+	if types := parseList(out.get("type")); types != nil {
+		out.remove("type")
+		if types = slices.DeleteFunc(types, func(t json.RawMessage) bool { return string(t) == `"null"` }); len(types) == 1 {
+			out.set("type", types[0])
+		} else if choices == nil {
+			for _, kind := range types {
+				choices = append(choices, r.rewrite(kind, depth).encode())
+			}
+		}
+	}
+	if choices = slices.DeleteFunc(choices, func(choice json.RawMessage) bool { return parseNode(choice).text("type") == "null" }); len(choices) == 1 {
+		mergeSchema(out, parseNode(choices[0]))
+	} else if len(choices) > 1 {
+		out.set("anyOf", marshal(choices))
+	}
+	parts := parseList(out.remove("allOf"))
+	for _, part := range parts[:min(len(parts), maxMergedParts)] {
+		mergeSchema(out, parseNode(part))
+	}
+	ref := coerce.Text(out.remove("$ref"))
+	target := r.lookUp(ref)
+	if r.budget -= len(target); target != nil && r.budget >= 0 && !slices.Contains(r.open, ref) {
+		r.open = append(r.open, ref)
+		mergeSchema(out, r.rewrite(target, depth+1))
+		r.open = r.open[:len(r.open)-1]
+	}
 }
 
 // lookUp follows a JSON pointer into the schema. Any other reference leads nowhere.
@@ -130,26 +176,44 @@ func (r *schemaRewriter) lookUp(ref string) json.RawMessage {
 	cut := strings.LastIndexByte(ref, '/')
 	if ref == "#" {
 		return r.root
+	} else if cut < 0 || strings.Count(ref, "/") > maxSchemaDepth {
+		return nil
 	}
-	if _, known := r.targets[ref]; !known && cut > 0 && strings.Count(ref, "/") <= maxSchemaDepth {
-		// All the children of the parent are noted at once, so that each part is parsed once.
-		parentRef := ref[:cut]
-		if _, read := r.targets[parentRef+"/"]; !read {
-			parent := r.lookUp(parentRef)
-			if r.targets == nil {
-				r.targets = map[string]json.RawMessage{}
-			}
-			r.targets[parentRef+"/"] = nil
-			escape := strings.NewReplacer("~", "~0", "/", "~1")
-			for key, value := range parseNode(parent).values {
-				r.targets[parentRef+"/"+escape.Replace(key)] = value
-			}
-			for i, value := range parseList(parent) {
-				r.targets[parentRef+"/"+strconv.Itoa(i)] = value
-			}
+	parent, known := r.parsed[ref[:cut]]
+	if !known {
+		written := r.lookUp(ref[:cut])
+		parent = parseNode(written)
+		for i, item := range parseList(written) {
+			parent.set(strconv.Itoa(i), item)
+		}
+		r.parsed[ref[:cut]] = parent
+	}
+	return parent.get(strings.ReplaceAll(strings.ReplaceAll(ref[cut+1:], "~1", "/"), "~0", "~"))
+}
+
+// distinctNames returns the strings of a list, each once, or nil if there are none.
+func distinctNames(list []json.RawMessage) json.RawMessage {
+	seen := map[string]bool{}
+	return encodeList(slices.DeleteFunc(list, func(item json.RawMessage) bool {
+		name := coerce.Text(item)
+		drop := name == "" || item[0] != '"' || seen[name]
+		seen[name] = seen[name] || !drop
+		return drop
+	}))
+}
+
+// typeName returns JSON Schema's name for a type that may be spelt as in a programming language, or nil.
+func typeName(written json.RawMessage) json.RawMessage {
+	name := strings.ToLower(coerce.Text(written))
+	for _, spellings := range [][]string{
+		{"string", "str", "text"}, {"number", "float", "double"}, {"integer", "int", "long"},
+		{"boolean", "bool"}, {"array", "list"}, {"object", "dict", "map"}, {"null"},
+	} {
+		if slices.Contains(spellings, name) {
+			return marshal(spellings[0])
 		}
 	}
-	return r.targets[ref]
+	return nil
 }
 
 // mergeSchema adds to a schema what another one demands.
@@ -167,11 +231,7 @@ func mergeSchema(into *node, from node) {
 			}
 			into.set(key, properties.encode())
 		case key == "required":
-			var names node
-			for _, name := range slices.Concat(parseList(into.get(key)), parseList(from.get(key))) {
-				names.set(argumentText(name), name)
-			}
-			into.set(key, marshal(names.keys))
+			into.set(key, distinctNames(slices.Concat(parseList(into.get(key)), parseList(from.get(key)))))
 		}
 	}
 }

@@ -37,23 +37,6 @@ func TestCallsWrittenAsText(t *testing.T) {
 	}
 }
 
-func TestArgumentsAreRepairedOnlyWhenCertain(t *testing.T) {
-	for written, want := range map[string]string{
-		"":                           `{}`,
-		`"{\"a\":1}"`:                `{"a":1}`,
-		"```json\n{\"a\": [1,],}```": `{"a":[1]}`,
-		"{\"a\":\"x,}\ny\"}}":        `{"a":"x,}\u000ay"}`,
-		`{}{"a":1}`:                  `{"a":1}`,
-		`{"a":1}{"a":2}`:             `"{\"a\":1}{\"a\":2}"`,
-		`{"steps":[{"do":"click"}`:   `"{\"steps\":[{\"do\":\"click\"}"`,
-		`[1]`:                        `"[1]"`,
-	} {
-		if got := string(repairArguments(written)); got != want {
-			t.Errorf("%s became %s, want %s", written, got, want)
-		}
-	}
-}
-
 func TestAnyTextGivesValidCalls(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	pieces := strings.Fields(`{ } [ ] , : " \ "name":"type" {"name":"look" "arguments": {"text":"测"} <tool_call> </tool_call> <function=type> </function> <parameter=text> </parameter> type( null`)

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
+
+	"github.com/tabhand/tabhand/internal/text/coerce"
 )
 
 const (
@@ -98,7 +100,7 @@ func (s toolset) jsonCalls(text string) (calls []draftCall, rest string) {
 		if at == nil {
 			return calls, left.String() + text
 		}
-		value, length := leadingObject(text[at[4]:])
+		value, length := coerce.LeadingObject(text[at[4]:])
 		start, end := at[4], at[4]+length
 		found := s.callsOf(value, maxWrapping)
 		if at[2] >= 0 && value != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/tabhand/tabhand/internal/agent/model"
 	"github.com/tabhand/tabhand/internal/text/plaintext"
 )
 
@@ -77,6 +78,29 @@ func (r *reader) readTools(ctx context.Context) error {
 		r.found.Tools = append(r.found.Tools, tool)
 	}
 	return err
+}
+
+// inputSchema has its keys sorted, as the SDK's decoding leaves them in no order.
+func inputSchema(given any) json.RawMessage {
+	encoded, _ := json.Marshal(given) // It came from JSON.
+	encoded, _ = json.Marshal(detached(model.MendedSchema(encoded)))
+	return encoded
+}
+
+// outputSchema keeps a schema that clients of every version take.
+func outputSchema(given any) json.RawMessage {
+	if root, _ := given.(map[string]any); root["type"] != "object" {
+		return nil
+	}
+	encoded, _ := json.Marshal(given) // It came from JSON.
+	return encoded
+}
+
+// detached copies a value as plain maps and lists.
+func detached(value any) (copied any) {
+	encoded, _ := json.Marshal(value)
+	_ = json.Unmarshal(encoded, &copied) // It came from JSON.
+	return copied
 }
 
 // Aliased returns the tools under their own names, changed only where a provider would reject one,

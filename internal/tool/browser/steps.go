@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/text/coerce"
 	"github.com/tabhand/tabhand/internal/text/spelling"
-	"github.com/tabhand/tabhand/internal/tool"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 // ParseSteps reads a list of steps and checks every one, so that a slip in the last costs no input.
 // It accepts the slips of models whose meaning is plain.
 func ParseSteps(raw json.RawMessage) ([]protocol.Step, error) {
-	raw = tool.Unwrap(raw)
+	raw = coerce.Unwrap(raw)
 	list := []json.RawMessage{raw}
 	if !bytes.HasPrefix(raw, []byte("{")) && json.Unmarshal(raw, &list) != nil || len(list) == 0 {
 		return nil, fmt.Errorf("steps must be a list of at least one step, such as [%s]", stepExample)
@@ -48,7 +48,7 @@ type fields map[string]any
 func parseStep(raw json.RawMessage) (protocol.Step, error) {
 	var step protocol.Step
 	var given fields
-	decoder := json.NewDecoder(bytes.NewReader(tool.Unwrap(raw)))
+	decoder := json.NewDecoder(bytes.NewReader(coerce.Unwrap(raw)))
 	decoder.UseNumber()
 	if decoder.Decode(&given) != nil {
 		return step, errors.New("it must be an object such as " + stepExample)

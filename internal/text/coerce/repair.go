@@ -1,4 +1,4 @@
-package model
+package coerce
 
 import (
 	"bytes"
@@ -7,24 +7,12 @@ import (
 	"strings"
 )
 
-// maxEncodings is how many times over arguments may have been encoded as a string.
-const maxEncodings = 3
-
-// argumentText reads a field that should hold JSON in a string, and at times holds the JSON itself.
-func argumentText(field json.RawMessage) string {
-	var text string
-	if json.Unmarshal(field, &text) == nil {
-		return text
-	}
-	return string(field)
-}
-
-// repairArguments mends slips whose meaning is certain, and returns the rest as a JSON string. It never
-// closes what is open: half of a list of steps, or half of a text, must not be acted on.
-func repairArguments(written string) json.RawMessage {
+// Repair mends an object's slips of syntax whose meaning is certain, and returns the rest as a JSON string.
+// It never closes what is open: half of a list of steps, or half of a text, must not be acted on.
+func Repair(written string) json.RawMessage {
 	text := strings.TrimSpace(written)
 	for range maxEncodings {
-		text = strings.TrimSpace(argumentText(json.RawMessage(text)))
+		text = strings.TrimSpace(Text(json.RawMessage(text)))
 	}
 	if text == "" || text == "null" {
 		return json.RawMessage("{}")
@@ -33,15 +21,15 @@ func repairArguments(written string) json.RawMessage {
 	if strings.HasPrefix(text, "{}{") { // A server put its placeholder before the stream.
 		text = text[2:]
 	}
-	if value, length := leadingObject(text); value != nil && strings.Trim(text[length:], "} \t\r\n") == "" {
+	if value, length := LeadingObject(text); value != nil && strings.Trim(text[length:], "} \t\r\n") == "" {
 		return value
 	}
-	return marshal(written)
+	return quote(written)
 }
 
-// leadingObject reads the JSON object that a text begins with, forgiving trailing commas and raw line
+// LeadingObject reads the JSON object that a text begins with, forgiving trailing commas and raw line
 // breaks in strings. It returns nil if there is none, and in any case how far it read.
-func leadingObject(text string) (json.RawMessage, int) {
+func LeadingObject(text string) (json.RawMessage, int) {
 	if !strings.HasPrefix(text, "{") {
 		return nil, 0
 	}
