@@ -60,10 +60,16 @@ type Finish struct {
 	Data    string `json:"data"`
 }
 
-// Accept returns the task's final summary, or why a claim of success does not meet the brief.
+// maxAnswerBytes leaves room for the final screenshot in the 1 MB that Claude Desktop takes.
+const maxAnswerBytes = 512 << 10
+
+// Accept returns the task's final summary, or why it is too long, or why a claim of success does not meet the brief.
 // The answer is in Data or, failing that, is the summary itself.
 func (b Brief) Accept(finish Finish) (string, error) {
 	summary, data := strings.TrimSpace(finish.Summary), unfence(finish.Data)
+	if size := len(summary) + len(data); size > maxAnswerBytes {
+		return "", fmt.Errorf("the task goes on, because `summary` and `data` hold %d bytes, and the limit is %d KB. Call finish_task again with less, and put long content in a workspace file", size, maxAnswerBytes>>10)
+	}
 	if b.OutputSchema != nil && finish.Success {
 		if data == "" {
 			summary, data = "", unfence(summary)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/tabhand/tabhand/internal/config/version"
 	"github.com/tabhand/tabhand/internal/skill"
+	"github.com/tabhand/tabhand/internal/text/plaintext"
 	"github.com/tabhand/tabhand/internal/tool"
 )
 
@@ -173,21 +174,9 @@ func notifier(ctx context.Context, request *mcp.CallToolRequest, log *zap.Logger
 		} else {
 			counted = true
 		}
+		params.Message = plaintext.Shorten(params.Message, maxProgressRunes)
 		if err := request.Session.NotifyProgress(ctx, params); err != nil {
 			log.Debug("cannot send progress", zap.Error(err))
 		}
 	}
-}
-
-// toMCP gives no structured content, which would hide the text from the model in several clients.
-// A server's own result passes as it came.
-func toMCP(result tool.Result) *mcp.CallToolResult {
-	if relayed := new(mcp.CallToolResult); result.Relayed != nil && json.Unmarshal(result.Relayed, relayed) == nil {
-		return &mcp.CallToolResult{Content: append([]mcp.Content{}, relayed.Content...), StructuredContent: relayed.StructuredContent, IsError: relayed.IsError}
-	}
-	content := []mcp.Content{&mcp.TextContent{Text: result.Text}}
-	for _, image := range result.Images {
-		content = append(content, &mcp.ImageContent{MIMEType: image.Type, Data: image.Data})
-	}
-	return &mcp.CallToolResult{Content: content, IsError: result.IsError}
 }
