@@ -4,6 +4,7 @@ linters:
   enable:
     - bodyclose
     - errorlint
+    - exhaustive
     - gocritic
     - misspell
     - nilerr
@@ -13,6 +14,9 @@ linters:
     - unparam
     - usetesting
   settings:
+    exhaustive:
+      # What holds for every verb is in the table of verbs, and a kind of Go type is an open set.
+      ignore-enum-types: 'protocol\.Verb$|reflect\.Kind$'
     misspell:
       ignore-rules: [cancelled, cancelling]
     nolintlint:

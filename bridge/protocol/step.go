@@ -1,35 +1,35 @@
 package protocol
 
 // Step is one thing to do in the browser, whichever source it came from. Verbs says which
-// fields a verb takes. The tags help and enum are for the tool schema.
+// fields a verb takes. The tags help and enum are for the tool schema, and yaml for a skill's steps file.
 type Step struct {
-	Do  Verb   `json:"do"`
-	URL string `json:"url,omitempty"`
+	Do  Verb   `json:"do" yaml:"do"`
+	URL string `json:"url,omitempty" yaml:"url,omitempty"`
 	// Target is a ref (e12), a selector (css=#title), a role and name (button "Publish"), or a name.
-	Target string `json:"target,omitempty"`
-	// X and Y are a point in the latest screenshot.
-	X      *float64 `json:"x,omitempty"`
-	Y      *float64 `json:"y,omitempty"`
-	Button string   `json:"button,omitempty" enum:"left right middle"`
-	Count  int      `json:"count,omitempty"`
+	Target string `json:"target,omitempty" yaml:"target,omitempty"`
+	// X and Y are a point in the latest screenshot, which means nothing to a skill.
+	X      *float64 `json:"x,omitempty" yaml:"-"`
+	Y      *float64 `json:"y,omitempty" yaml:"-"`
+	Button string   `json:"button,omitempty" yaml:"button,omitempty" enum:"left right middle"`
+	Count  int      `json:"count,omitempty" yaml:"count,omitempty"`
 	// Text is a pointer because typing the empty string clears a field.
-	Text      *string  `json:"text,omitempty"`
-	Append    bool     `json:"append,omitempty"`
-	Submit    bool     `json:"submit,omitempty" help:"Then press Enter"`
-	Format    string   `json:"format,omitempty" help:"\"markdown\" pastes rich text"`
-	Value     *string  `json:"value,omitempty"`
-	Checked   *bool    `json:"checked,omitempty"`
-	Key       string   `json:"key,omitempty" help:"Enter, Control+A"`
-	Direction string   `json:"direction,omitempty" help:"up, down, left or right"`
-	To        string   `json:"to,omitempty"`
-	Files     []string `json:"files,omitempty" help:"In the workspace"`
-	Accept    *bool    `json:"accept,omitempty"`
+	Text      *string  `json:"text,omitempty" yaml:"text,omitempty"`
+	Append    bool     `json:"append,omitempty" yaml:"append,omitempty"`
+	Submit    bool     `json:"submit,omitempty" yaml:"submit,omitempty" help:"Then press Enter"`
+	Format    string   `json:"format,omitempty" yaml:"format,omitempty" help:"\"markdown\" pastes rich text"`
+	Value     *string  `json:"value,omitempty" yaml:"value,omitempty"`
+	Checked   *bool    `json:"checked,omitempty" yaml:"checked,omitempty"`
+	Key       string   `json:"key,omitempty" yaml:"key,omitempty" help:"Enter, Control+A"`
+	Direction string   `json:"direction,omitempty" yaml:"direction,omitempty" help:"up, down, left or right"`
+	To        string   `json:"to,omitempty" yaml:"to,omitempty"`
+	Files     []string `json:"files,omitempty" yaml:"files,omitempty" help:"In the workspace"`
+	Accept    *bool    `json:"accept,omitempty" yaml:"accept,omitempty"`
 	// Gone is a text or target whose disappearance is awaited.
-	Gone    string  `json:"gone,omitempty" help:"Text or target"`
-	Seconds float64 `json:"seconds,omitempty"`
-	Open    string  `json:"open,omitempty"`
-	Switch  string  `json:"switch,omitempty"`
-	Close   string  `json:"close,omitempty"`
+	Gone    string  `json:"gone,omitempty" yaml:"gone,omitempty" help:"Text or target"`
+	Seconds float64 `json:"seconds,omitempty" yaml:"seconds,omitempty"`
+	Open    string  `json:"open,omitempty" yaml:"open,omitempty"`
+	Switch  string  `json:"switch,omitempty" yaml:"switch,omitempty"`
+	Close   string  `json:"close,omitempty" yaml:"close,omitempty"`
 }
 
 // Action is a step with what only the daemon can supply.

@@ -440,13 +440,13 @@ export interface Setup {
   config_file: string;
 }
 
-/** Step is one thing to do in the browser, whichever source it came from. Verbs says which fields a verb takes. The tags help and enum are for the tool schema. */
+/** Step is one thing to do in the browser, whichever source it came from. Verbs says which fields a verb takes. The tags help and enum are for the tool schema, and yaml for a skill's steps file. */
 export interface Step {
   do: Verb;
   url?: string;
   /** Target is a ref (e12), a selector (css=#title), a role and name (button "Publish"), or a name. */
   target?: string;
-  /** X and Y are a point in the latest screenshot. */
+  /** X and Y are a point in the latest screenshot, which means nothing to a skill. */
   x?: number;
   y?: number;
   button?: string;

@@ -14,15 +14,15 @@ import (
 // so is a heuristic. submits is the label of the button that Enter in the target would press, or
 // that lies around it.
 func RiskOf(step protocol.Step, target *protocol.Subject, submits string) protocol.Risk {
+	if !step.SendsInput() {
+		return ""
+	}
 	subject := *cmp.Or(target, &protocol.Subject{})
 	switch step.Do {
 	case protocol.Click:
 		if step.Button != "right" {
 			return riskOfPush(subject, submits)
 		}
-	case protocol.Drag, protocol.Upload, protocol.Check:
-		// Each of these may click its target. A drag does if it ends where it began.
-		return riskOfPush(subject, submits)
 	case protocol.Select:
 		return cmp.Or(riskOfPush(subject, submits), riskOfEntry(subject, *cmp.Or(step.Value, new(""))))
 	case protocol.Press:
@@ -44,6 +44,9 @@ func RiskOf(step protocol.Step, target *protocol.Subject, submits string) protoc
 		if step.Accept != nil && *step.Accept && subject.Role != "alert" && subject.Role != "beforeunload" {
 			return riskOfLabel(subject.Name, inQuestion)
 		}
+	default:
+		// Any other input may click its target. A drag does if it ends where it began.
+		return riskOfPush(subject, submits)
 	}
 	return ""
 }
@@ -71,7 +74,7 @@ func riskOfPush(target protocol.Subject, around string) protocol.Risk {
 	return cmp.Or(riskOfLabel(around, onButton), riskOfLabel(target.Name, onLink))
 }
 
-// riskOfEntry has the risk what is chosen from a list. A menu's entries are commands, and a field's seldom are.
+// riskOfEntry judges what is chosen from a list. A menu's entries are commands, and a field's seldom are.
 func riskOfEntry(list protocol.Subject, entry string) protocol.Risk {
 	if isField(list.Role) {
 		return riskOfLabel(entry, onLink)

@@ -102,11 +102,9 @@ func (p Params) bind(s Step) (Move, error) {
 	case Expect:
 		return Move{Action: p.expectation(s)}, nil
 	}
-	step := protocol.Step{
-		Do: s.Do, URL: p.fill(s.URL, inURL), Target: p.target(s.Target, s.In), To: p.target(s.To, s.ToIn), Button: s.Button, Count: s.Count,
-		Append: s.Append, Submit: s.Submit, Format: s.Format, Checked: s.Checked, Key: p.fill(s.Key, asIs), Direction: s.Direction, Accept: s.Accept,
-		Gone: p.looseTarget(s.Gone, ""), Seconds: s.Seconds, Open: p.fill(s.Open, inURL), Switch: s.Switch, Close: s.Close,
-	}
+	step := s.Step
+	step.URL, step.Open, step.Key, step.Files = p.fill(s.URL, inURL), p.fill(s.Open, inURL), p.fill(s.Key, asIs), nil
+	step.Target, step.To, step.Gone = p.target(s.Target, s.In), p.target(s.To, s.ToIn), p.looseTarget(s.Gone, "")
 	if s.Do == protocol.Wait {
 		step.Target = p.looseTarget(s.Target, s.In)
 	}
@@ -119,7 +117,7 @@ func (p Params) bind(s Step) (Move, error) {
 	for _, file := range s.Files {
 		step.Files = append(step.Files, p.fill(file, asIs))
 	}
-	if climbs(step.URL+step.Open) && !climbs(s.URL+s.Open) {
+	if climbs(step.Address()) && !climbs(s.Address()) {
 		return Move{}, errors.New(`a parameter puts ".." into the address, which would lead elsewhere; give another value`)
 	}
 	own := slices.DeleteFunc(placeholder.FindAllString(orEmpty(s.Text), -1), func(slot string) bool { return !secretName.MatchString(slot) })

@@ -79,13 +79,9 @@ func isVisit(event Event) bool {
 func isFind(event Event) bool { return event.Read != nil && !event.Read.Extract }
 
 // isIdle reports whether an event neither changed nor gathered anything.
-func isIdle(event Event) bool {
-	return slices.Contains([]protocol.Verb{protocol.Wait, protocol.Scroll, protocol.Hover}, event.Step.Do)
-}
+func isIdle(event Event) bool { return event.Step.Effect() == protocol.Looks }
 
-func isFilling(event Event) bool {
-	return event.Step.Do == protocol.Type && !event.Step.Submit || event.Step.Do == protocol.Select || event.Step.Do == protocol.Check
-}
+func isFilling(event Event) bool { return event.Step.Effect() == protocol.Fills }
 
 func lastIndex(events []Event, holds func(Event) bool) int {
 	for i, event := range slices.Backward(events) {

@@ -36,9 +36,9 @@ func (r *Recording) outcome(step Step, group, later []Event) (Step, bool) {
 	if first.URL == "" || last.URL == "" || step.Do == protocol.Wait || step.Do == Manual || len(later) > 0 && later[0].Step.Do == protocol.Dialog {
 		return Step{}, false
 	}
-	expect := Step{Do: Expect, AllowErrors: first.Trouble || last.Trouble}
+	expect := Step{Step: protocol.Step{Do: Expect}, AllowErrors: first.Trouble || last.Trouble}
 	if strings.HasPrefix(last.URL, "http") && (last.URL != first.From || step.Do == protocol.Navigate) {
-		expect.URL = r.place(last.URL, group[0].Step.URL+group[0].Step.Open)
+		expect.URL = r.place(last.URL, group[0].Step.Address())
 	}
 	// A link is often on the next page too, or not, as the content has it.
 	if first.Gone && !strings.HasPrefix(step.Target, "link ") {

@@ -100,7 +100,7 @@ func inputs(steps []Step) []string {
 func isRead(step Step) bool { return step.Do == Extract || step.Do == Find }
 
 func acts(step Step) bool {
-	return !isRead(step) && !slices.Contains([]protocol.Verb{Expect, protocol.Wait, protocol.Scroll, protocol.Hover}, step.Do)
+	return !isRead(step) && step.Do != Expect && step.Effect() != protocol.Looks
 }
 
 // repeats counts the steps that do the same to the same target as one.
@@ -160,9 +160,9 @@ func (r *Recording) steps(events []Event) (steps []Step, err error) {
 func (r *Recording) step(event Event) Step {
 	p := r.Params
 	if read := event.Read; read != nil {
-		step := Step{Do: Extract, Target: p.within(read.Target), Format: read.Format, Next: literal(read.Next), MaxPages: read.MaxPages}
+		step := Step{Step: protocol.Step{Do: Extract, Target: p.within(read.Target), Format: read.Format}, Next: literal(read.Next), MaxPages: read.MaxPages}
 		if !read.Extract {
-			step = Step{Do: Find, Target: step.Target}
+			step = Step{Step: protocol.Step{Do: Find, Target: step.Target}}
 		}
 		if read.Find != "" {
 			step.Text = new(p.within(read.Find))
@@ -170,11 +170,9 @@ func (r *Recording) step(event Event) Step {
 		return step
 	}
 	s := event.Step
-	step := Step{
-		Do: s.Do, Button: s.Button, Count: s.Count, Append: s.Append, Submit: s.Submit, Format: s.Format, Checked: s.Checked, Key: s.Key,
-		Direction: s.Direction, Accept: s.Accept, Gone: p.within(s.Gone), Seconds: s.Seconds, Switch: s.Switch, Close: s.Close,
-		URL: p.address(s.URL), Open: p.address(s.Open),
-	}
+	step := Step{Step: s}
+	step.URL, step.Open, step.Gone = p.address(s.URL), p.address(s.Open), p.within(s.Gone)
+	step.Target, step.To, step.X, step.Y, step.Files = "", "", nil, nil, nil
 	if s.Text != nil {
 		step.Text = new(r.text(event))
 	}
@@ -205,7 +203,7 @@ func (r *Recording) step(event Event) Step {
 				what = fmt.Sprintf("%s on the right one of several %s %q", s.Do, pin.Role, pin.Name)
 			}
 			r.Notes = append(r.Notes, "A replay will hand over at one step: "+what+".")
-			return Step{Do: Manual, Text: new(literal(what))}
+			return Step{Step: protocol.Step{Do: Manual, Text: new(literal(what))}}
 		}
 	}
 	return step

@@ -14,7 +14,8 @@ func (e Event) Commits() bool {
 }
 
 func movesOnly(event Event) bool {
-	if slices.Contains([]protocol.Verb{protocol.Navigate, protocol.Back, protocol.Forward, protocol.ReloadPage}, event.Step.Do) {
+	// What follows a change of tab is on another page, so that is never passed over.
+	if event.Step.Effect() == protocol.Moves && event.Step.Do != protocol.Tab {
 		return true
 	}
 	return isVisit(event) && event.Trace.URL != "" && !event.Trace.Trouble

@@ -33,37 +33,36 @@ const (
 	Manual protocol.Verb = "manual"
 )
 
-// Step is one entry of a steps file. Its texts may hold parameters.
+// Step is one entry of a steps file. Its texts may hold parameters, and its Target is never a ref.
 type Step struct {
-	Do  protocol.Verb `yaml:"do" json:"do"`
-	URL string        `yaml:"url,omitempty" json:"url,omitempty"`
-	// Target is a role and a name, a name, or css=…. In is the row or section that tells it from its namesakes.
-	Target      string   `yaml:"target,omitempty" json:"target,omitempty"`
-	In          string   `yaml:"in,omitempty" json:"in,omitempty"`
-	To          string   `yaml:"to,omitempty" json:"to,omitempty"`
-	ToIn        string   `yaml:"to_in,omitempty" json:"to_in,omitempty"`
-	Text        *string  `yaml:"text,omitempty" json:"text,omitempty"`
-	Value       *string  `yaml:"value,omitempty" json:"value,omitempty"`
-	Button      string   `yaml:"button,omitempty" json:"button,omitempty"`
-	Count       int      `yaml:"count,omitempty" json:"count,omitempty"`
-	Append      bool     `yaml:"append,omitempty" json:"append,omitempty"`
-	Submit      bool     `yaml:"submit,omitempty" json:"submit,omitempty"`
-	Format      string   `yaml:"format,omitempty" json:"format,omitempty"`
-	Checked     *bool    `yaml:"checked,omitempty" json:"checked,omitempty"`
-	Key         string   `yaml:"key,omitempty" json:"key,omitempty"`
-	Direction   string   `yaml:"direction,omitempty" json:"direction,omitempty"`
-	Files       []string `yaml:"files,omitempty" json:"files,omitempty"`
-	Accept      *bool    `yaml:"accept,omitempty" json:"accept,omitempty"`
-	Gone        string   `yaml:"gone,omitempty" json:"gone,omitempty"`
-	Seconds     float64  `yaml:"seconds,omitempty" json:"seconds,omitempty"`
-	Open        string   `yaml:"open,omitempty" json:"open,omitempty"`
-	Switch      string   `yaml:"switch,omitempty" json:"switch,omitempty"`
-	Close       string   `yaml:"close,omitempty" json:"close,omitempty"`
-	Next        string   `yaml:"next,omitempty" json:"next,omitempty"`
-	MaxPages    int      `yaml:"max_pages,omitempty" json:"max_pages,omitempty"`
-	AllowErrors bool     `yaml:"allow_errors,omitempty" json:"allow_errors,omitempty"`
+	protocol.Step `yaml:",inline"`
+	// In is the row or section that tells Target from its namesakes, and ToIn does the same for To.
+	In          string `yaml:"in,omitempty" json:"in,omitempty"`
+	ToIn        string `yaml:"to_in,omitempty" json:"to_in,omitempty"`
+	Next        string `yaml:"next,omitempty" json:"next,omitempty"`
+	MaxPages    int    `yaml:"max_pages,omitempty" json:"max_pages,omitempty"`
+	AllowErrors bool   `yaml:"allow_errors,omitempty" json:"allow_errors,omitempty"`
 
 	line int
+}
+
+// MarshalYAML puts "in" next to the target that it belongs to.
+func (s Step) MarshalYAML() (any, error) {
+	type plain Step
+	if s.In == "" || s.Target == "" {
+		return plain(s), nil
+	}
+	var node yaml.Node
+	if err := node.Encode(plain(s)); err != nil {
+		return nil, err
+	}
+	pairs := slices.Collect(slices.Chunk(node.Content, 2))
+	at := func(key string) int {
+		return slices.IndexFunc(pairs, func(pair []*yaml.Node) bool { return pair[0].Value == key })
+	}
+	target, in := at("target"), at("in")
+	node.Content = slices.Concat(slices.Concat(pairs[:target+1], pairs[in:in+1], pairs[target+1:in], pairs[in+1:])...)
+	return &node, nil
 }
 
 // Script is a steps file.

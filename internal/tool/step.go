@@ -1,39 +1,53 @@
 package tool
 
+import (
+	"reflect"
+	"strings"
+
+	"github.com/tabhand/tabhand/bridge/protocol"
+)
+
 // StepUsage lists the verbs with their fields, for a tool's description.
 func StepUsage() string {
-	return "navigate{url}, back, forward, reload, click/hover{target or x,y; button, count}, " +
-		"type{target, text; append, submit, format}, select{target, value}, check{target, checked}, press{key}, " +
-		"scroll{direction; target}, drag{target, to}, upload{target, files}, dialog{accept; text}, " +
-		"wait{text, target, gone or seconds}, tab{open: URL, switch or close: id}"
+	var usage strings.Builder
+	for i, spec := range protocol.Verbs {
+		usage.WriteString(string(spec.Verb))
+		if next := i + 1; spec.Usage != "" && next < len(protocol.Verbs) && protocol.Verbs[next].Usage == spec.Usage {
+			usage.WriteString("/")
+		} else {
+			usage.WriteString(spec.Usage + ", ")
+		}
+	}
+	return strings.TrimSuffix(usage.String(), ", ")
 }
 
-// StepSchema is the schema of one step.
+// StepSchema is the schema of one step. It is flat, and holds the fields of every verb.
 func StepSchema() Schema {
-	return Object(Fields{
-		"do": Choice("navigate", "back", "forward", "reload", "click", "hover", "type", "select", "check",
-			"press", "scroll", "drag", "upload", "dialog", "wait", "tab"),
-		"url":       Text(""),
-		"target":    Text(""),
-		"x":         Number(""),
-		"y":         Number(""),
-		"button":    Choice("left", "right", "middle"),
-		"count":     Integer(""),
-		"text":      Text(""),
-		"append":    Flag(""),
-		"submit":    Flag("Then press Enter"),
-		"format":    Text(`"markdown" pastes rich text`),
-		"value":     Text(""),
-		"checked":   Flag(""),
-		"key":       Text("Enter, Control+A"),
-		"direction": Text("up, down, left or right"),
-		"to":        Text(""),
-		"files":     List("In the workspace", Text("")),
-		"accept":    Flag(""),
-		"gone":      Text("Text or target"),
-		"seconds":   Number(""),
-		"open":      Text(""),
-		"switch":    Text(""),
-		"close":     Text(""),
-	}, "do")
+	properties := Fields{"do": Choice(protocol.VerbNames()...)}
+	for name, field := range protocol.StepFields {
+		schema := schemaOf(field.Type)
+		schema.Description = field.Tag.Get("help")
+		if choices, limited := field.Tag.Lookup("enum"); limited {
+			schema.Enum = strings.Fields(choices)
+		}
+		properties[name] = schema
+	}
+	return Object(properties, "do")
+}
+
+func schemaOf(goType reflect.Type) Schema {
+	switch goType.Kind() {
+	case reflect.Pointer:
+		return schemaOf(goType.Elem())
+	case reflect.Slice:
+		return List("", schemaOf(goType.Elem()))
+	case reflect.Bool:
+		return Flag("")
+	case reflect.Int:
+		return Integer("")
+	case reflect.Float64:
+		return Number("")
+	default:
+		return Text("")
+	}
 }

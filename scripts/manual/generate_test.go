@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/config"
 	"github.com/tabhand/tabhand/internal/tool"
 	_ "github.com/tabhand/tabhand/internal/tool/browser" // These register their tools.
@@ -24,6 +25,7 @@ func TestTheToolsPageMatchesTheSchemas(t *testing.T) {
 		t.Skip("the terminal tools describe PowerShell here")
 	}
 	page := toolsPage{t: t, notes: readNotes(t), used: map[string]bool{}}
+	maps.Copy(page.notes, stepNotes())
 	page.write()
 	for key := range page.notes {
 		if !page.used[key] {
@@ -46,6 +48,31 @@ func readNotes(t *testing.T) map[string]string {
 	for _, note := range strings.Split(read(t, "scripts/manual/tool-notes.md"), "\n@")[1:] {
 		end := strings.IndexAny(note, " \n")
 		notes[note[:end]] = strings.TrimSpace(note[end:])
+	}
+	return notes
+}
+
+// stepNotes explains each field of a step from the table of verbs. Verbs that say the same share a sentence.
+func stepNotes() map[string]string {
+	notes := map[string]string{}
+	for name := range protocol.StepFields {
+		var docs, sentences []string
+		verbs := map[string][]string{}
+		for _, spec := range protocol.Verbs {
+			for _, field := range spec.Fields {
+				if field.Name != name {
+					continue
+				}
+				if verbs[field.Doc] == nil {
+					docs = append(docs, field.Doc)
+				}
+				verbs[field.Doc] = append(verbs[field.Doc], "`"+string(spec.Verb)+"`")
+			}
+		}
+		for _, doc := range docs {
+			sentences = append(sentences, strings.TrimSuffix(strings.Join(verbs[doc], ", ")+": "+doc, ": "))
+		}
+		notes["step."+name] = strings.Join(sentences, ". ")
 	}
 	return notes
 }
@@ -75,7 +102,7 @@ func (p *toolsPage) paragraph(text string) {
 }
 
 func (p *toolsPage) write() {
-	p.text.WriteString("<!-- Written by `go test ./scripts/manual -update`, from internal/tool and scripts/manual/tool-notes.md. -->\n")
+	p.text.WriteString("<!-- Written by `go test ./scripts/manual -update`, from internal/tool, bridge/protocol and scripts/manual/tool-notes.md. -->\n")
 	p.paragraph(p.note("page"))
 	var set tool.Set
 	agent := tool.Agent(config.Server{Slug: "NAME"}, "")
