@@ -126,7 +126,8 @@ func (r *schemaRewriter) keyword(key string, value json.RawMessage, depth int) j
 	case "enum":
 		return encodeList(slices.DeleteFunc(parseList(value), func(v json.RawMessage) bool { return r.portable && string(v) == "null" }))
 	case "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "exclusiveMinimum", "exclusiveMaximum":
-		return keptIf(strings.Contains("-0123456789", string(value[0])) && !(r.portable && strings.HasPrefix(key, "exclusive")))
+		_, err := strconv.ParseFloat(string(value), 64)
+		return keptIf(err == nil && (!r.portable || !strings.HasPrefix(key, "exclusive")))
 	case "description", "title", "pattern", "format", "$ref":
 		r.refers = r.refers || key == "$ref"
 		return keptIf(value[0] == '"')

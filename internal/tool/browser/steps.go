@@ -2,13 +2,11 @@ package browser
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
@@ -85,50 +83,31 @@ func isBlank(value any) bool {
 
 // assign stores a value in a step's field. If it cannot, it says what the field wants.
 func assign(slot, value any) (want string) {
-	text := fmt.Sprint(value)
-	list, isList := value.([]any)
-	_, isObject := value.(map[string]any)
-	truth, notBool := strconv.ParseBool(strings.ToLower(cmp.Or(strings.TrimSpace(text), "false")))
-	var number float64
-	notNumber := json.Unmarshal([]byte(cmp.Or(text, "0")), &number)
-	unless := func(bad bool, want string) string {
-		if bad {
-			return want
-		}
-		return ""
-	}
-	switch slot := slot.(type) {
-	case *string:
-		*slot = text
-	case **string:
-		*slot = &text
-	case *bool:
-		*slot = truth
-		return unless(notBool != nil, "true or false")
-	case **bool:
-		*slot = &truth
-		return unless(notBool != nil || text == "", "true or false")
-	case *float64:
-		*slot = number
-		return unless(notNumber != nil, "a number")
-	case **float64:
-		*slot = &number
-		return unless(notNumber != nil, "a number")
+	raw, _ := json.Marshal(value) // It came from JSON.
+	kind := "string"
+	switch slot.(type) {
+	case *bool, **bool:
+		kind = "boolean"
+	case *float64, **float64:
+		kind = "number"
 	case *int:
-		*slot = int(number)
-		return unless(notNumber != nil || float64(*slot) != number, "a whole number")
+		kind = "integer"
 	case *[]string:
-		if !isList && json.Unmarshal([]byte(text), &list) != nil {
-			list = []any{value}
+		list, isList := coerce.To("array", raw)
+		if !isList {
+			list = fmt.Appendf(nil, "[%s]", raw)
 		}
-		for _, item := range list {
-			path, ok := item.(string)
-			if !ok {
-				return "a list of paths"
-			}
-			*slot = append(*slot, path)
+		if json.Unmarshal(list, slot) != nil {
+			return "a list of paths"
 		}
 		return ""
 	}
-	return unless(isList || isObject, "a string")
+	// A blank is zero or false, except where false is a choice of its own.
+	if _, isChoice := slot.(**bool); value == "" && kind != "string" && !isChoice {
+		raw = []byte("0")
+	}
+	if converted, ok := coerce.To(kind, raw); !ok || json.Unmarshal(converted, slot) != nil {
+		return coerce.Wanted(kind)
+	}
+	return ""
 }

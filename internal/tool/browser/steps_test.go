@@ -25,7 +25,9 @@ func TestSlipsWhoseMeaningIsPlainAreAccepted(t *testing.T) {
 		`{"do":"navigate","url":"localhost:8080/a"}`:                        `{"do":"navigate","url":"http://localhost:8080/a"}`,
 		`{"do":"new_tab","url":"about:blank"}`:                              `{"do":"tab","open":"about:blank"}`,
 		`{"do":"switch_tab","id":"t2"}`:                                     `{"do":"tab","switch":"t2"}`,
-		`{"do":"scroll"}`:                                                   `{"do":"scroll","direction":"down"}`,
+		`{"do":"type","target":"Q","text":"a","submit":""}`:                 `{"do":"type","target":"Q","text":"a"}`,
+		`{"do":"upload","target":"A","files":"[\"a\",\"b\"]"}`:              `{"do":"upload","target":"A","files":["a","b"]}`,
+		`{"do":"scroll"}`: `{"do":"scroll","direction":"down"}`,
 	} {
 		steps, err := ParseSteps(json.RawMessage(given))
 		if got, _ := json.Marshal(steps); err != nil || string(got) != "["+want+"]" {
@@ -52,6 +54,8 @@ func TestBadStepsAreNamed(t *testing.T) {
 		`{"do":"wait","seconds":5000}`:        "from 0 to 300",
 		`{"do":"click","x":1,"count":1.5}`:    "whole number",
 		`{"do":"scroll","direction":"north"}`: "down, up",
+		`{"do":"dialog","accept":""}`:         "true or false",
+		`{"do":"upload","files":[1]}`:         "a list of paths",
 		`{"do":"tab"}`:                        "exactly one",
 		`{"do":"navigate","url":"/admin"}`:    "whole web address",
 
