@@ -70,7 +70,7 @@ func (a anthropic) messages(p prompt) ([]object, string) {
 			role, blocks = Assistant, a.assistant(m, digest(), p.habits)
 		case ToolResult:
 			blocks = []object{{"type": "tool_result", "tool_use_id": m.CallID, "content": a.content(m), "is_error": m.IsError}}
-		default:
+		case User:
 			blocks = a.content(m)
 		}
 		sum.Write(marshal(blocks))

@@ -34,7 +34,7 @@ func (r responses) encode(p prompt) []byte {
 			input = append(input, r.assistant(m)...)
 		case ToolResult:
 			input = append(input, object{"type": "function_call_output", "call_id": m.CallID, "output": r.content(m)})
-		default:
+		case User:
 			input = append(input, object{"type": "message", "role": User, "content": r.content(m)})
 		}
 	}
