@@ -26,11 +26,41 @@ const (
 	CallResult Attachment = "call_result"
 	// Corrections holds the person's messages that no driver has read yet.
 	Corrections Attachment = "corrections"
-	// Trail holds what a skill needs to know of the task, beyond its journal.
+	// Trail holds what a skill needs to know of the task, beyond its journal. What grows with the
+	// task is in the series below, so that a step writes only its own part.
 	Trail Attachment = "trail"
 	// Passwords holds what was typed into password fields, which the log and the timeline must not show.
 	Passwords Attachment = "passwords"
 )
+
+// Series is a family of attachments, each under a key of its own.
+type Series string
+
+// The series.
+const (
+	Traces      Series = "trace/"
+	Reads       Series = "read/"
+	ReadResults Series = "result/"
+)
+
+// At names a member of the series.
+func (s Series) At(key string) Attachment { return Attachment(string(s) + key) }
+
+// Members reads a task's series, by key.
+func Members[T any](s *Store, taskID string, series Series) (map[string]T, error) {
+	members := map[string]T{}
+	_, err := collect(s, func(rows *sql.Rows) (none struct{}, err error) {
+		var key string
+		var encoded []byte
+		var value T
+		if err = rows.Scan(&key, &encoded); err == nil {
+			err = json.Unmarshal(encoded, &value)
+		}
+		members[key] = value
+		return none, err
+	}, "SELECT substr(name, length(?2) + 1), data FROM attachments WHERE task_id = ?1 AND name GLOB ?2 || '*'", taskID, series)
+	return members, err
+}
 
 // Attach keeps a value beside a task as JSON, replacing any earlier one of that name.
 func (s *Store) Attach(taskID string, name Attachment, value any) error {

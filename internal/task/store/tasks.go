@@ -66,10 +66,16 @@ func (s *Store) CreateTask(task Task, spec any) error {
 	return tx.Commit()
 }
 
-// UpdateTask stores the fields that change during a task.
+// UpdateTask stores the fields that change during a task. One that was heard of stays so.
 func (s *Store) UpdateTask(task Task) error {
-	_, err := s.db.Exec("UPDATE tasks SET client_id=?, awaited=?, source=?, state=?, summary=?, url=?, steps=?, next_ref=?, updated=?, tokens=? WHERE id=?",
+	_, err := s.db.Exec("UPDATE tasks SET client_id=?, awaited=awaited AND ?, source=?, state=?, summary=?, url=?, steps=?, next_ref=?, updated=?, tokens=? WHERE id=?",
 		task.ClientID, task.Awaited, task.Source, task.State, task.Summary, task.URL, task.Steps, task.NextRef, task.Updated, task.Tokens, task.ID)
+	return err
+}
+
+// MarkHeard notes that a caller has been told of a task, and changes nothing else.
+func (s *Store) MarkHeard(id string) error {
+	_, err := s.db.Exec("UPDATE tasks SET awaited = FALSE WHERE id = ?", id)
 	return err
 }
 
