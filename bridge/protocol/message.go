@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 )
 
 // Version rises when a message changes in a way that an older peer would misread.
@@ -222,4 +223,12 @@ func decodeAs[M FromHub](data []byte) (FromHub, error) {
 	var message M
 	err := json.Unmarshal(data, &message)
 	return message, err
+}
+
+// TaskOf returns the id of the task that a message is about, or "".
+func TaskOf(message FromHub) string {
+	if id := reflect.ValueOf(message).FieldByName("TaskID"); id.IsValid() {
+		return id.String()
+	}
+	return ""
 }

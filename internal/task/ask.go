@@ -3,50 +3,52 @@ package task
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/agent"
-	"github.com/tabhand/tabhand/internal/tool"
+	"github.com/tabhand/tabhand/internal/task/state"
 )
 
-// ask is something that a task waits to hear. Its fields are guarded by the task's mutex.
-type ask struct {
-	// view is replaced, never changed, since records share it.
-	view    *protocol.Ask
+var errAskGone = errors.New("that is no longer being asked; look at the task again")
+
+// asker puts a task's questions and approvals to the person, one at a time.
+type asker struct {
+	life *life
+	// turn is held by the open ask.
+	turn chan struct{}
+
+	mu   sync.Mutex
+	open *openAsk
+}
+
+type openAsk struct {
+	view    protocol.Ask
 	picture *protocol.Image
 	// heard takes the words of an answer, or a protocol.Choice.
 	heard chan string
 }
 
-func (a *ask) summary() string {
-	const where = "Only the person can decide, in the tabhand Hub or with `tabhand tasks approve`. " + thenPoll
-	switch a.view.Kind {
-	case protocol.AskSite:
-		return fmt.Sprintf("It needs approval to use the site %s (%s). %s", a.view.Site, clip(a.view.URL, 200), where)
-	case protocol.AskAction:
-		return fmt.Sprintf("It needs approval to %s on %s: %s. That step has not been done. %s", a.view.Risk, a.view.Site, a.view.Text, where)
-	case protocol.AskTool:
-		return fmt.Sprintf("It needs approval for this call: %s. The call has not been run. %s", a.view.Text, where)
-	}
-	return "A question for the person: " + a.view.Text + "\nTheir answer goes in the message of resume_task, or in the tabhand Hub."
-}
+func newAsker(of *life) *asker { return &asker{life: of, turn: make(chan struct{}, 1)} }
 
-// ask waits for the person's reply. One ask is open at a time; shown, if set, runs once this one is.
-func (t *Task) ask(ctx context.Context, view protocol.Ask, shown func()) (string, error) {
-	if parent, _ := t.relatives(); parent != nil {
-		return t.askThrough(ctx, parent, view)
-	}
-	release, err := enter(ctx, t.asking)
+// ask waits for the person's reply. shown, if set, runs once the ask is open.
+func (a *asker) ask(ctx context.Context, view protocol.Ask, shown func()) (string, error) {
+	release, err := enter(ctx, a.turn)
 	if err != nil {
 		return "", err
 	}
 	defer release()
 	view.ID = newID()
-	open := &ask{view: &view, heard: make(chan string, 1)}
-	t.stand(func(s *standing) { s.ask = open })
+	open := &openAsk{view: view, heard: make(chan string, 1)}
+	a.mu.Lock()
+	if err = a.life.send(state.Event{Kind: state.Ask, Ask: &view}); err == nil {
+		a.open = open
+	}
+	a.mu.Unlock()
+	if err != nil {
+		return "", err
+	}
 	if shown != nil {
 		shown()
 	}
@@ -54,84 +56,74 @@ func (t *Task) ask(ctx context.Context, view protocol.Ask, shown func()) (string
 	case reply := <-open.heard:
 		return reply, nil
 	case <-ctx.Done():
-		t.stand(func(s *standing) { s.ask = nil })
+		a.reply("", func(protocol.Ask) bool { return true })
 		return "", context.Cause(ctx)
 	}
 }
 
 // reply closes the open ask with a reply if accepts agrees, and reports whether it did.
-func (t *Task) reply(text string, accepts func(protocol.Ask) bool) (closed bool) {
-	t.stand(func(s *standing) {
-		if closed = s.ask != nil && accepts(*s.ask.view); closed {
-			s.ask.heard <- text
-			s.ask = nil
-		}
-	})
-	return closed
+func (a *asker) reply(text string, accepts func(protocol.Ask) bool) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	open := a.open
+	if open == nil || !accepts(open.view) || a.life.send(state.Event{Kind: state.CloseAsk, Ask: &open.view}) != nil {
+		return false
+	}
+	open.heard <- text
+	a.open = nil
+	return true
 }
 
-var errAskGone = errors.New("that is no longer being asked; look at the task again")
-
 // decide takes the person's choice. It names its ask, so that it cannot fall on a later one.
-func (t *Task) decide(askID string, choice protocol.Choice) error {
+func (a *asker) decide(askID string, choice protocol.Choice) error {
 	if choice != protocol.AllowOnce && choice != protocol.AllowAlways && choice != protocol.Deny {
 		return fmt.Errorf("%.20q is not a choice; use once, always or deny", choice)
 	}
-	if !t.reply(string(choice), func(open protocol.Ask) bool { return open.ID == askID && open.Kind != protocol.AskQuestion }) {
+	if !a.reply(string(choice), func(open protocol.Ask) bool { return open.ID == askID && open.Kind != protocol.AskQuestion }) {
 		return errAskGone
 	}
 	return nil
 }
 
-// answer answers the open question, or with an id only that one, and reports whether there was one.
-func (t *Task) answer(askID, text string) bool {
-	answered := t.reply(t.manager.vault.Redact(cmp.Or(text, "(no words; go on)")), func(open protocol.Ask) bool {
-		return open.Kind == protocol.AskQuestion && (askID == "" || open.ID == askID)
-	})
-	// Someone who was asked to sign in has touched the tab. Saying "done" hands it back.
-	if _, hold, _ := t.pauseState(); answered && (text != "" || askID != "") && hold == protocol.HoldTakenOver {
-		t.unpause()
-	}
-	return answered
-}
-
 // illustrate gives the open approval its picture.
-func (t *Task) illustrate(image protocol.Image) {
-	t.stand(func(s *standing) {
-		if s.ask != nil && s.ask.view.Kind == protocol.AskAction {
-			view := *s.ask.view
-			view.HasPicture = true
-			s.ask.view, s.ask.picture = &view, &image
-		}
-	})
+func (a *asker) illustrate(image protocol.Image) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if open := a.open; open != nil && open.view.Kind == protocol.AskAction {
+		open.view.HasPicture, open.picture = true, &image
+		_ = a.life.send(state.Event{Kind: state.Ask, Ask: new(open.view)}) // An ended task shows no ask.
+	}
 }
 
-func (t *Task) askPicture(askID string) (*protocol.Image, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if open := t.standing.ask; open != nil && open.view.ID == askID {
-		return open.picture, nil
+func (a *asker) picture(askID string) (*protocol.Image, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.open != nil && a.open.view.ID == askID {
+		return a.open.picture, nil
 	}
 	return nil, errAskGone
 }
 
-func (t *Task) askUserTool() agent.Tool {
-	askUser := agent.Bind(tool.AskUser(), t.askUser)
-	askUser.FromPerson = true
-	return askUser
+// ask waits for the person's reply. A child's ask is put as its parent's own, so that there is one
+// ask, and the parent's caller hears of it.
+func (t *Task) ask(ctx context.Context, view protocol.Ask, shown func()) (string, error) {
+	parent := t.family.parent.Load()
+	if parent == nil {
+		return t.asks.ask(ctx, view, shown)
+	}
+	t.life.obstruct(state.ForParent, "It waits for an answer in "+parent.title()+", of which it is a part.")
+	defer t.life.obstruct("", "")
+	return parent.ask(ctx, view, nil)
 }
 
-func (t *Task) askUser(ctx context.Context, args json.RawMessage) tool.Result {
-	var asked struct {
-		Question string `json:"question"`
+// answer answers the open question, or with an id only that one, and reports whether there was one.
+func (t *Task) answer(askID, text string) bool {
+	answered := t.asks.reply(t.vault.Redact(cmp.Or(text, "(no words; go on)")), func(open protocol.Ask) bool {
+		return open.Kind == protocol.AskQuestion && (askID == "" || open.ID == askID)
+	})
+	// Someone who was asked to sign in has touched the tab. Saying "done" hands it back.
+	if answered && (text != "" || askID != "") && t.life.now().Pause == protocol.HoldTakenOver {
+		t.pauses.unpause()
 	}
-	if err := json.Unmarshal(args, &asked); err != nil {
-		return tool.Errorf("%v", err)
-	}
-	answer, err := t.ask(ctx, protocol.Ask{Kind: protocol.AskQuestion, Text: asked.Question}, nil)
-	if err != nil {
-		return tool.Errorf("The task was stopped before the person answered.")
-	}
-	t.noteAnswer()
-	return tool.Result{Text: "The person answered: " + answer}
+	return answered
 }

@@ -10,242 +10,202 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/agent"
+	"github.com/tabhand/tabhand/internal/task/state"
 	"github.com/tabhand/tabhand/internal/task/store"
 	"github.com/tabhand/tabhand/internal/tool"
 	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
-// browserTool runs a browser tool for the MCP caller. The work outlives the wait, and a result that
-// comes too late is given with the next one.
-func (m *Manager) browserTool(ctx context.Context, c call) (tool.Result, error) {
-	t, err := m.callersTask(c, true)
+// callerSource is the source of steps that an MCP client is, with its browser tools and finish_task.
+type callerSource struct{ tasks *registry }
+
+// use runs a browser tool. The work outlives the wait, and a result that comes too late is given with the next one.
+func (s callerSource) use(ctx context.Context, c call) (report, error) {
+	t, err := s.taskOf(c, true)
 	if err != nil {
-		return tool.Result{}, err
+		return report{}, err
 	}
-	if record, _ := t.snapshot(); awaitsPerson(record) {
-		result := withNote(t.tell(record), "This "+c.Tool+" was not run.")
-		result.IsError = true
-		return result, nil
+	if now := t.life.view(); now.awaitsPerson() {
+		told := t.tell(now).withNote("This " + c.Tool + " was not run.")
+		told.failed = true
+		return told, nil
 	}
-	if said := t.takeCorrections(); len(said) > 0 {
-		return tool.Errorf("Not run, so that you can read this first.\n%s", strings.Join(said, "\n")), nil
+	if t.source() == store.FromCaller && !t.life.now().Over() {
+		if said := t.corrections.take(); len(said) > 0 {
+			return report{own: new(tool.Errorf("Not run, so that you can read this first.\n%s", strings.Join(said, "\n")))}, nil
+		}
 	}
-	lines, unwatch := t.watch()
+	lines, unwatch := t.results.watch()
 	defer unwatch()
 	results := make(chan tool.Result)
 	listening, stopListening := context.WithCancel(ctx)
 	defer stopListening()
-	m.spawn(t, func() { t.serve(listening, c, results) })
+	t.spawn(func() { serve(listening, t, c, results) })
 	deadline := time.NewTimer(defaultWait)
 	defer deadline.Stop()
 	for {
-		record, changed := t.snapshot()
-		if awaitsPerson(record) {
+		now, changed := t.life.watch()
+		if now.awaitsPerson() {
 			flush(lines, c.progress)
-			return t.tellHeldUp(record, c.Tool), nil
+			return t.tellHeldUp(now, c.Tool), nil
 		}
 		select {
 		case <-changed:
 		case result := <-results:
 			flush(lines, c.progress)
-			if late := t.takeUnheard(); late.Text != "" {
-				result.Text = late.Text + "\n\nThis call:\n" + result.Text
-			}
-			return result, nil
+			return report{own: &result, pending: t.results.takePending()}, nil
 		case line := <-lines:
 			c.progress(line)
 		case <-deadline.C:
-			record, _ := t.snapshot()
-			return t.tell(record), nil
+			return t.tell(t.life.view()), nil
 		case <-t.ctx.Done():
-			return m.cutShort(ctx, c, t)
+			return s.cutShort(c, t)
 		case <-ctx.Done():
-			return tool.Result{}, ctx.Err()
+			return report{}, ctx.Err()
 		}
 	}
 }
 
-// tellHeldUp answers for a browser tool that has had to wait for the person: with its own result, once that is in.
-func (t *Task) tellHeldUp(record store.Task, toolName string) tool.Result {
-	if awaitsPerson(record) {
-		return withNote(t.tell(record), "Do not send this "+toolName+" again: it goes on by itself"+pollHeldUp)
-	}
-	if own, alone := t.takeOnlyUnheard(); alone {
-		return own
-	}
-	return t.tell(record)
-}
-
-// serve runs a caller's browser tool, and sends its result if the caller is still listening.
-func (t *Task) serve(listening context.Context, c call, results chan<- tool.Result) {
-	t.browse(t.ctx, func(view *browser.View) tool.Result {
+// serve runs a browser tool, and sends its result if the caller is still listening. A look at a task that
+// the caller does not drive is refused both events, and so changes nothing.
+func serve(listening context.Context, t *Task, c call, results chan<- tool.Result) {
+	t.page.use(t.ctx, c.Settings.Workspace, func(view *browser.View) tool.Result {
 		result := tool.Errorf("Not run, because it was still queued behind another call.")
 		if listening.Err() == nil {
-			t.setIdle(false)
+			if t.source() == store.FromCaller {
+				_ = t.life.send(state.Event{Kind: state.Call})
+			}
 			if c.work != nil {
 				result = c.work(t.ctx, view)
 			} else {
 				result = view.Call(t.ctx, c.Tool, c.Args)
 			}
+			result.Text = t.vault.Redact(result.Text)
 		}
 		// Whoever sees the task waiting again must find its result ready, and the other way round.
 		if listening.Err() == nil {
-			t.setIdle(true)
+			_ = t.life.send(state.Event{Kind: state.Return})
 			select {
 			case results <- result:
-				return result
+				return tool.Result{}
 			case <-listening.Done():
 			}
 		}
-		t.keepUnheard(c.Tool, result)
-		t.setIdle(true)
-		return result
+		t.results.keepPending(c.Tool, result)
+		_ = t.life.send(state.Event{Kind: state.Return})
+		return tool.Result{}
 	})
 }
 
 // cutShort answers a browser tool whose task was ended under it.
-func (m *Manager) cutShort(ctx context.Context, c call, t *Task) (tool.Result, error) {
-	if cause := context.Cause(t.ctx); !errors.Is(cause, errEnded) {
-		return tool.Result{}, fmt.Errorf("%w during this call, which may have taken effect in part; look at the page before repeating it", cause)
+func (s callerSource) cutShort(c call, t *Task) (report, error) {
+	if cause := context.Cause(t.ctx); !errors.Is(cause, state.ErrOver) {
+		return report{}, fmt.Errorf("%w during this call, which may have taken effect in part; look at the page before repeating it", cause)
 	}
-	for {
-		record, changed := t.snapshot()
-		if record.State.Ended() {
-			m.dropOpen(c.ClientID, t)
-			result := m.resultOf(record)
-			result.IsError = true
-			return result, nil
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return tool.Result{}, ctx.Err()
-		}
-	}
+	t.awaitEnd()
+	s.tasks.dropOpen(c.ClientID, t)
+	return report{task: t.life.view(), failed: true}, nil
 }
 
-func (m *Manager) finishTask(_ context.Context, c call) (tool.Result, error) {
+func (s callerSource) finish(c call) (report, error) {
 	var finish agent.Finish
 	if err := json.Unmarshal(c.Args, &finish); err != nil {
-		return tool.Result{}, err
+		return report{}, err
 	}
-	t, err := m.callersTask(c, false)
+	t, err := s.taskOf(c, false)
 	if err != nil {
-		return tool.Result{}, err
+		return report{}, err
 	}
 	summary, err := t.spec.Accept(finish)
 	if err != nil {
-		return tool.Result{}, err
+		return report{}, err
 	}
-	state := protocol.Failed
+	end := protocol.Failed
 	if finish.Success {
-		t.mu.Lock()
-		unfinished, unread := !t.standing.idle || t.standing.ask != nil, len(t.unheard) > 0
-		t.mu.Unlock()
-		if unfinished || unread {
-			return tool.Result{}, fmt.Errorf("the task goes on, because you have not seen how an earlier browser call ended; call get_status with task_id %s and wait_seconds first", t.id)
+		if now := t.life.now(); now.Phase != state.Idle || now.Ask != nil || t.results.hasPending() {
+			return report{}, fmt.Errorf("the task goes on, because you have not seen how an earlier browser call ended; call get_status with task_id %s and wait_seconds first", t.id)
 		}
-		state = protocol.Completed
+		end = protocol.Completed
 	}
-	m.dropOpen(c.ClientID, t)
-	t.end(state, summary)
-	record, _ := t.snapshot()
-	return t.tell(record), nil
+	s.tasks.dropOpen(c.ClientID, t)
+	t.end(end, summary)
+	return t.tell(t.life.view()), nil
 }
 
-// callersTask returns the task that a call drives: the one that it names, or else the client's open one.
-func (m *Manager) callersTask(c call, mayCreate bool) (*Task, error) {
-	m.admitting.Lock()
-	defer m.admitting.Unlock()
+// taskOf returns the task that a call uses: the one that it names, or else the client's open one.
+func (s callerSource) taskOf(c call, mayCreate bool) (*Task, error) {
+	s.tasks.admitting.Lock()
+	defer s.tasks.admitting.Unlock()
 	if c.TaskID != "" {
-		return m.namedTask(c)
+		return s.named(c)
 	}
-	m.mu.Lock()
-	t := m.open[c.ClientID]
-	m.mu.Unlock()
+	t := s.tasks.openOf(c.ClientID)
 	if t == nil {
 		if !mayCreate {
 			return nil, errors.New("this client drives no task; give a task_id, or start one with execute_task or browser_navigate")
 		}
 		var err error
-		if t, err = m.create(c.Request, spec{Brief: agent.Brief{Goal: "Browsing for " + c.Client}}, store.FromCaller, false); err != nil {
+		if t, err = s.tasks.create(c.Request, spec{Brief: agent.Brief{Goal: "Browsing for " + c.Client}}, store.FromCaller, false); err != nil {
 			return nil, err
 		}
-		m.setOpen(c.ClientID, t)
+		s.tasks.setOpen(c.ClientID, t)
 	}
 	// Quietly opening another task would undo the person's Stop.
-	if record, _ := t.snapshot(); record.State.Ended() {
-		m.dropOpen(c.ClientID, t)
-		return nil, endedError(record)
+	if now := t.life.view(); now.State.Ended() {
+		s.tasks.dropOpen(c.ClientID, t)
+		return nil, endedError(now)
 	}
 	return t, nil
 }
 
-// namedTask returns a task for the caller to drive. It may take over one that failed or lost its driver.
-func (m *Manager) namedTask(c call) (*Task, error) {
-	record, t, err := m.lookUp(c.TaskID)
+// named returns the task that a call names. A call that acts takes over one that failed or lost its
+// driver; one that only looks leaves the task as it is.
+func (s callerSource) named(c call) (*Task, error) {
+	now, t, err := s.tasks.lookUp(c.TaskID)
 	switch {
 	case err != nil:
 		return nil, err
-	case record.Source == store.FromCall:
-		return nil, fmt.Errorf("task %s is one call of a tool, and has no tab; leave task_id out to browse in a task of your own", record.ID)
-	case record.Server != "":
-		return nil, fmt.Errorf("task %s belongs to the agent of %q, and has no tab; steer it with resume_task, or leave task_id out to browse in a task of your own", record.ID, record.Server)
-	case t == nil && record.State != protocol.Failed:
-		return nil, endedError(record)
+	case now.Source == store.FromCall:
+		return nil, fmt.Errorf("task %s is one call of a tool, and has no tab; leave task_id out to browse in a task of your own", now.ID)
+	case now.Server != "":
+		return nil, fmt.Errorf("task %s belongs to the agent of %q, and has no tab; steer it with resume_task, or leave task_id out to browse in a task of your own", now.ID, now.Server)
+	case t == nil && now.State != protocol.Failed:
+		return nil, endedError(now)
+	case t == nil && c.onlyLooks:
+		return s.tasks.view(now)
 	case t == nil:
-		if t, err = m.revive(record); err != nil {
+		if t, err = s.tasks.reviveEnded(now); err != nil {
 			return nil, err
 		}
 	}
-	t.mu.Lock()
-	driven := t.driven
-	t.mu.Unlock()
-	if driven {
-		return nil, fmt.Errorf("task %s is driving itself; steer it with resume_task, end it with stop_task, or leave task_id out to browse in a task of your own", t.id)
+	drivesItself := t.life.now().Phase == state.Driving
+	if !drivesItself && !c.onlyLooks && (now.Source != store.FromCaller || now.State.Ended() || now.ClientID == hubClient) {
+		drivesItself = !t.adopt(c)
 	}
-	if record.Source != store.FromCaller || record.State.Ended() || record.ClientID == hubClient {
-		t.adopt(c)
+	if drivesItself {
+		return nil, fmt.Errorf("task %s is driving itself; steer it with resume_task, end it with stop_task, or leave task_id out to browse in a task of your own", t.id)
 	}
 	return t, nil
 }
 
-func endedError(record store.Task) error {
+func endedError(task record) error {
 	next := "Without task_id, the next call opens a new task"
-	if record.State == protocol.Stopped {
+	if task.State == protocol.Stopped {
 		next = "Go on only if the person wants it. " + next
 	}
-	return fmt.Errorf("not run, because task %s has ended as %s: %s\n%s", record.ID, record.State, clip(record.Summary, 300), next+".")
+	return fmt.Errorf("not run, because task %s has ended as %s: %s\n%s", task.ID, task.State, clip(task.Summary, 300), next+".")
 }
 
-// adopt makes the task the one that a client's browser tools use.
-func (t *Task) adopt(c call) {
-	t.configure(c.Settings)
-	t.update(func(record *store.Task) { record.Source, record.ClientID = store.FromCaller, c.ClientID })
-	t.awaitCaller()
-	t.manager.setOpen(c.ClientID, t)
-}
-
-// awaitCaller marks the task as idle, unless a browser call is under way.
-func (t *Task) awaitCaller() {
-	if offer(t.turn, struct{}{}) {
-		t.setIdle(true)
-		<-t.turn
+// adopt makes the task the one that a client's browser tools use, unless it drives itself.
+func (t *Task) adopt(c call) bool {
+	t.starting.Lock()
+	defer t.starting.Unlock()
+	if t.life.now().Phase == state.Driving {
+		return false
 	}
-}
-
-func (m *Manager) setOpen(clientID string, t *Task) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.open[clientID] = t
-}
-
-func (t *Task) setIdle(idle bool) { t.stand(func(s *standing) { s.idle, s.interrupted = idle, "" }) }
-
-func (m *Manager) dropOpen(clientID string, t *Task) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.open[clientID] == t {
-		delete(m.open, clientID)
-	}
+	t.config.set(c.Settings)
+	t.life.update(func(record *store.Task) { record.Source, record.ClientID = store.FromCaller, c.ClientID })
+	_ = t.life.send(state.Event{Kind: state.AwaitCaller}) // It may have a caller already.
+	t.others.setOpen(c.ClientID, t)
+	return true
 }

@@ -4,70 +4,49 @@ import (
 	"slices"
 	"strings"
 
-	"go.uber.org/zap"
-
 	"github.com/tabhand/tabhand/internal/task/store"
 )
 
-// correct keeps the person's words for whoever drives the task, through stops and crashes.
-func (t *Task) correct(message string) {
-	if message = strings.TrimSpace(message); message == "" {
-		return
-	}
-	t.keepCorrection("Message from the person:\n" + t.manager.vault.Redact(message))
+// corrections are the person's messages that no driver has read yet. They outlast stops and crashes.
+type corrections struct {
+	*stored[[]string]
+	family *family
 }
 
-// keepCorrection also tells an agent that works for the task, since the task reads nothing until that is done.
-func (t *Task) keepCorrection(message string) {
-	t.mu.Lock()
-	t.setCorrections(append(t.corrections, message))
-	child := t.child
-	t.mu.Unlock()
-	if child != nil {
-		child.keepCorrection(message)
-	}
+// add also tells an agent that works for the task, since the task reads nothing until that is done.
+func (c corrections) add(message string) {
+	c.family.withChild(func(child *Task) {
+		c.change(func(unread *[]string) { *unread = append(slices.Clip(*unread), message) })
+		if child != nil {
+			child.corrections.add(message)
+		}
+	})
 }
 
-// setCorrections is called with the task's mutex held.
-func (t *Task) setCorrections(pending []string) {
-	t.corrections = pending
-	if err := t.manager.Store.Attach(t.id, store.Corrections, pending); err != nil {
-		t.log.Error("cannot store the person's messages", zap.Error(err))
-	}
+// dropOldest is called once the model's journal has it.
+func (c corrections) dropOldest() {
+	c.change(func(unread *[]string) { *unread = (*unread)[min(1, len(*unread)):] })
 }
 
-func (t *Task) pendingCorrections() []string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return slices.Clone(t.corrections)
-}
-
-// correctionHeard drops the oldest correction, once the model's journal has it.
-func (t *Task) correctionHeard() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if len(t.corrections) > 0 {
-		t.setCorrections(t.corrections[1:])
-	}
-}
-
-func (t *Task) takeCorrections() []string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	taken := t.corrections
-	if len(taken) > 0 {
-		t.setCorrections(nil)
-	}
+func (c corrections) take() (taken []string) {
+	c.change(func(unread *[]string) { taken, *unread = *unread, nil })
 	return taken
 }
 
 // withUnread starts a completed task's summary with the messages that no one read.
-func (t *Task) withUnread(summary string) string {
-	unread := t.takeCorrections()
+func (c corrections) withUnread(summary string) string {
+	unread := c.take()
 	if len(unread) == 0 {
 		return summary
 	}
 	return "The task was completed before anyone read this. " + strings.Join(unread, "\n") + "\n\n" + summary
+}
+
+// correct keeps the person's words for whoever drives the task.
+func (t *Task) correct(message string) {
+	if message = strings.TrimSpace(message); message != "" {
+		t.corrections.add("Message from the person:\n" + t.vault.Redact(message))
+	}
 }
 
 // passMessage gives a task the message of a resume_task call, and returns what the caller must know of its fate.

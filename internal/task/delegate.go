@@ -8,6 +8,7 @@ import (
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/agent"
 	"github.com/tabhand/tabhand/internal/config"
+	"github.com/tabhand/tabhand/internal/task/state"
 	"github.com/tabhand/tabhand/internal/task/store"
 	"github.com/tabhand/tabhand/internal/tool"
 	"github.com/tabhand/tabhand/internal/tool/browser"
@@ -33,13 +34,13 @@ func (d delegation) run(ctx context.Context, args json.RawMessage) tool.Result {
 	if !some {
 		return tool.Errorf("%s was not run, because the task has no tokens left.", name)
 	}
-	asked.Goal, asked.Parent, asked.budget = t.manager.vault.Redact(asked.Goal), t.id, t.spec.budget
+	asked.Goal, asked.Parent, asked.budget = t.vault.Redact(asked.Goal), t.id, t.spec.budget
 	asked.MaxTokens, asked.MaxSeconds = left.MaxTokens, left.MaxTime.Seconds()
 	return untrusted(t.useTool(ctx, toolStep{name: name, args: args, run: func(ctx context.Context, _ *browser.View) tool.Result {
-		record, _ := t.snapshot()
-		origin := tool.Request{ID: d.callID(), ClientID: t.id, Settings: t.currentSettings()}
+		record := t.life.view()
+		origin := tool.Request{ID: d.callID(), ClientID: t.id, Settings: t.config.get()}
 		origin.Client = record.Client
-		child, err := t.manager.create(origin, asked, store.FromModel, false)
+		child, err := t.others.create(origin, asked, store.FromModel, false)
 		if err != nil {
 			return failure(name, err)
 		}
@@ -49,7 +50,7 @@ func (d delegation) run(ctx context.Context, args json.RawMessage) tool.Result {
 
 // rejoin takes up the child of a call that a stop or a crash left open.
 func (d delegation) rejoin(ctx context.Context, args json.RawMessage) (tool.Result, bool) {
-	t, m := d.task, d.task.manager
+	t, m := d.task, d.task.others
 	made, err := m.Store.TaskOfCall(d.callID())
 	if err != nil {
 		return tool.Result{}, false
@@ -57,7 +58,7 @@ func (d delegation) rejoin(ctx context.Context, args json.RawMessage) (tool.Resu
 	step := toolStep{name: d.server.AgentTool(), args: args, run: func(ctx context.Context, _ *browser.View) tool.Result {
 		record, child, err := m.lookUp(made.ID)
 		if err == nil && child == nil && m.stoppedWithParent(record) {
-			child, err = m.reopen(made.ID, "", t.currentSettings())
+			child, err = m.reopen(made.ID, "", t.config.get())
 		}
 		switch {
 		case err != nil:
@@ -67,7 +68,7 @@ func (d delegation) rejoin(ctx context.Context, args json.RawMessage) (tool.Resu
 		}
 		return d.follow(ctx, child)
 	}}
-	for _, last := range m.lastSteps(t.id, 1) {
+	for _, last := range m.journal.Last(t.id, 1) {
 		if last.Status == protocol.StepUnknown {
 			step.earlier = &last
 		}
@@ -82,25 +83,26 @@ func (d delegation) rejoin(ctx context.Context, args json.RawMessage) (tool.Resu
 func (d delegation) follow(ctx context.Context, child *Task) tool.Result {
 	t := d.task
 	defer t.bond(child)()
-	lines, unwatch := child.watch()
+	lines, unwatch := child.results.watch()
 	defer unwatch()
-	relay := func(line string) { t.progress(d.server.Name + ": " + line) }
-	record, _ := child.snapshot()
+	relay := func(line string) { t.results.progress(d.server.Name + ": " + line) }
+	record := child.life.view()
 	before := record.Tokens
 	defer func() { d.conversation.Charge(record.Tokens - before) }()
-	if err := child.start(t.currentSettings(), t.id); err != nil {
+	if err := child.start(t.config.get(), t.id); err != nil {
 		child.fail(err)
 	}
 	for {
 		var changed <-chan struct{}
-		if record, changed = child.snapshot(); record.State.Ended() {
+		if record, changed = child.life.watch(); record.State.Ended() {
 			flush(lines, relay)
-			return t.manager.answerOf(record)
+			return t.answerOf(record)
 		}
-		t.stand(func(s *standing) {
-			now, _ := child.snapshot() // Under the parent's mutex, so that both are of one moment.
-			if s.relative = ""; awaitsPerson(now) && t.paused == nil {
-				s.relative = fmt.Sprintf("A part of it, task %s with the agent of %q, is held up. %s", child.id, d.server.Name, now.Summary)
+		t.family.withChild(func(*Task) { // So that no pause falls between the two readings.
+			if now := child.life.view(); now.awaitsPerson() && isUnpaused(t.life.now()) {
+				t.life.obstruct(state.ForChild, fmt.Sprintf("A part of it, task %s with the agent of %q, is held up. %s", child.id, d.server.Name, now.Summary))
+			} else {
+				t.life.obstruct("", "")
 			}
 		})
 		select {
@@ -115,15 +117,15 @@ func (d delegation) follow(ctx context.Context, child *Task) tool.Result {
 }
 
 // answerOf words an ended child for its parent's model, which gets the steps only of one that went wrong.
-func (m *Manager) answerOf(child store.Task) tool.Result {
+func (s *services) answerOf(child record) tool.Result {
 	switch child.State {
 	case protocol.Completed:
 		return tool.Result{Text: child.Summary}
 	case protocol.Stopped:
-		return tool.Errorf("The agent was stopped; do not hand it the same task again. %s\nIts last steps:\n%s", child.Summary, m.recentSteps(child.ID))
+		return tool.Errorf("The agent was stopped; do not hand it the same task again. %s\nIts last steps:\n%s", child.Summary, s.recentSteps(child.ID))
 	}
 	if child.Steps == 0 {
 		return tool.Errorf("The agent failed: %s", child.Summary)
 	}
-	return tool.Errorf("The agent failed: %s\nIts last steps, which it would not know of in a new task:\n%s", child.Summary, m.recentSteps(child.ID))
+	return tool.Errorf("The agent failed: %s\nIts last steps, which it would not know of in a new task:\n%s", child.Summary, s.recentSteps(child.ID))
 }

@@ -26,19 +26,19 @@ const (
 )
 
 // agentTask answers agent_NAME.
-func (m *Manager) agentTask(ctx context.Context, c call) (tool.Result, error) {
-	server, err := m.server(strings.TrimPrefix(c.Tool, config.AgentPrefix), c.Settings)
+func (r *registry) agentTask(ctx context.Context, c call) (report, error) {
+	server, err := r.server(strings.TrimPrefix(c.Tool, config.AgentPrefix), c.Settings)
 	if err != nil {
-		return tool.Result{}, err
+		return report{}, err
 	}
 	if !c.Settings.Model.IsSet() {
-		return tool.Result{}, fmt.Errorf("an agent needs a model, and none is set; use find_tools and call_tool to call the tools of %q yourself", server.Name)
+		return report{}, fmt.Errorf("an agent needs a model, and none is set; use find_tools and call_tool to call the tools of %q yourself", server.Name)
 	}
 	asked, err := agentSpec(server, c.Args)
 	if err != nil {
-		return tool.Result{}, err
+		return report{}, err
 	}
-	return m.execute(ctx, c, asked)
+	return r.execute(ctx, c, asked)
 }
 
 // agentSpec reads the arguments of agent_NAME.
@@ -56,29 +56,29 @@ func agentSpec(server config.Server, args json.RawMessage) (spec, error) {
 }
 
 // server returns an entry of config.json as it is now, less what some settings deny.
-func (m *Manager) server(name string, settings config.Settings) (config.Server, error) {
-	servers, err := config.ReadServers(m.Home)
+func (s *services) server(name string, settings config.Settings) (config.Server, error) {
+	servers, err := config.ReadServers(s.Home)
 	if err != nil {
 		return config.Server{}, err
 	}
 	server, found := tool.Permitted(settings, servers).Find(name)
 	if !found {
-		return server, fmt.Errorf("no server %.60q is in %s, turned on and not denied; `tabhand servers` lists them", name, m.Home.ConfigFile())
+		return server, fmt.Errorf("no server %.60q is in %s, turned on and not denied; `tabhand servers` lists them", name, s.Home.ConfigFile())
 	}
 	return server, server.Problem
 }
 
 // equipForServer makes a conversation that of one server's agent. Nothing of the browser's is in it.
-func (t *Task) equipForServer(conversation *agent.Agent) error {
-	server, err := t.manager.server(t.spec.Server, t.currentSettings())
+func (t modelSource) equipForServer(conversation *agent.Agent) error {
+	server, err := t.server(t.spec.Server, t.config.get())
 	if err != nil {
 		return err
 	}
-	profile, err := t.manager.Pool.Load(t.ctx, server)
+	profile, err := t.Pool.Load(t.ctx, server)
 	if err != nil {
 		return err
 	}
-	tools := serverTools{task: t, only: server.Name}
+	tools := serverTools{task: t.Task, only: server.Name}
 	offer, err := tools.catalog()
 	if err != nil {
 		return err
@@ -103,20 +103,20 @@ func (t *Task) equipForServer(conversation *agent.Agent) error {
 		role += either(i == 0, "\nIts skills say how such tasks are done. If one fits, call `read_skill` first.\n", "")
 		role += "- " + skill.Name + ": " + clip(skill.Description, 300) + "\n"
 	}
-	conversation.Role, conversation.Tools = t.manager.vault.Redact(role), slices.Concat(offered, own)
+	conversation.Role, conversation.Tools = t.vault.Redact(role), slices.Concat(offered, own)
 	return nil
 }
 
-func (t *Task) canList(offered []agent.Tool) bool {
+func (t modelSource) canList(offered []agent.Tool) bool {
 	return len(offered) <= mostListed && agent.Size(offered) <= cmp.Or(t.spec.MaxTokenSize, agent.DefaultMaxTokens)/listedShare
 }
 
-func (t *Task) serverSkillTool() agent.Tool {
+func (t modelSource) serverSkillTool() agent.Tool {
 	return t.skillTool(func(ctx context.Context, name string) (string, error) {
-		server, err := t.manager.server(t.spec.Server, t.currentSettings())
+		server, err := t.server(t.spec.Server, t.config.get())
 		if err != nil {
 			return "", err
 		}
-		return t.manager.Pool.ReadSkill(ctx, server, name)
+		return t.Pool.ReadSkill(ctx, server, name)
 	})
 }

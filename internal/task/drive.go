@@ -6,56 +6,38 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/config"
+	"github.com/tabhand/tabhand/internal/task/state"
 	"github.com/tabhand/tabhand/internal/task/store"
 )
 
-// reopen returns the live task of an id, reviving one that has ended. It returns nil for a completed
-// task, unless there is a message for its model to follow up, and for any ended task of one call.
-func (m *Manager) reopen(id, message string, settings config.Settings) (*Task, error) {
-	m.admitting.Lock()
-	defer m.admitting.Unlock()
-	record, t, err := m.lookUp(id)
-	if err != nil || t != nil {
-		return t, err
-	}
-	if record.Source == store.FromCall || record.State == protocol.Completed && (record.Source != store.FromModel || message == "") {
-		return nil, nil
-	}
-	if err := canDrive(record.Source, settings); err != nil {
-		return nil, err
-	}
-	if record.State == protocol.Completed { // A crash may have come between its end and this.
-		if err := m.dropInputs(id); err != nil {
-			return nil, err
-		}
-	}
-	if t, err = m.revive(record); err == nil {
-		t.stand(func(*standing) {})
-	}
-	return t, err
+// source supplies a task's steps by itself. The other source is its caller: see caller.go.
+type source interface {
+	// run takes the steps to their end, and says how the task ends.
+	run() (end protocol.State, summary string, err error)
 }
 
 // start sets the task going for a client, unless something drives it already.
 func (t *Task) start(settings config.Settings, clientID string) error {
-	source := t.source()
-	if source == store.FromCaller {
-		t.awaitCaller()
+	return t.startBy(state.Drive, settings, clientID)
+}
+
+func (t *Task) startBy(kind state.Kind, settings config.Settings, clientID string) error {
+	t.starting.Lock()
+	defer t.starting.Unlock()
+	if t.source() == store.FromCaller {
+		_ = t.life.send(state.Event{Kind: state.AwaitCaller}) // It may have its caller already.
 		return nil
 	}
-	t.mu.Lock()
-	driven, err := t.driven, canDrive(source, settings)
-	t.driven = driven || err == nil
-	t.mu.Unlock()
-	if driven {
+	event := state.Event{Kind: kind}
+	if !t.life.accepts(event) {
 		return nil
 	}
-	if err != nil {
+	if err := canDrive(t.source(), settings); err != nil {
 		return err
 	}
-	t.configure(settings)
-	t.update(func(record *store.Task) { record.ClientID = clientID })
-	t.stand(func(s *standing) { s.interrupted = "" })
-	t.manager.spawn(t, func() { t.drive(source) })
+	t.config.set(settings)
+	t.life.update(func(record *store.Task) { record.ClientID = clientID })
+	_ = t.life.send(event) // It may have been stopped meanwhile.
 	return nil
 }
 
@@ -68,24 +50,27 @@ func (t *Task) startFor(c call) error {
 	return t.start(c.Settings, c.ClientID)
 }
 
-// drive supplies the task's steps to their end.
-func (t *Task) drive(source store.Source) {
-	run := t.runModel
-	if source == store.FromList && t.spec.Replay != nil {
-		run = t.runReplay
-	} else if source == store.FromList {
-		run = t.runList
+// drive is the state.Launch effect. unasked means that no one has resumed the task since a crash.
+func (t *Task) drive(unasked bool) {
+	var from source = modelSource{t}
+	switch list := (listSource{t, unasked}); {
+	case t.call != nil:
+		from = callSource{t}
+	case t.source() == store.FromList && t.spec.Replay != nil:
+		from = replaySource{list}
+	case t.source() == store.FromList:
+		from = list
 	}
-	state, summary, err := run()
+	end, summary, err := from.run()
 	// Whatever cancelled the work is the real reason for its failure.
-	if cause := context.Cause(t.ctx); cause != nil && state != protocol.Completed {
+	if cause := context.Cause(t.ctx); cause != nil && end != protocol.Completed {
 		err = cause
 	}
 	switch {
-	case errors.Is(err, errEnded), errors.Is(err, errPassedOn):
+	case errors.Is(err, state.ErrOver), errors.Is(err, errPassedOn):
 	case err != nil:
 		t.fail(err)
 	default:
-		t.end(state, summary)
+		t.end(end, summary)
 	}
 }

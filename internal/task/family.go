@@ -1,80 +1,67 @@
 package task
 
 import (
-	"context"
+	"sync"
+	"sync/atomic"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/task/store"
 )
 
-// A task's model may hand a part of its goal to a server's agent. That part is a task of its own, the
-// child. The parent's caller and the person deal with the parent: what the child asks goes up, and
-// pauses, messages and the end go down.
+// family joins a task to the one that a server's agent does for it, its child. The parent's caller and
+// the person deal with the parent: what the child asks goes up, and pauses, messages and the end go down.
+type family struct {
+	parent atomic.Pointer[Task]
 
-func (t *Task) relatives() (parent, child *Task) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.parent, t.child
+	mu    sync.Mutex
+	child *Task
 }
 
-// title names a task for people, who know its goal, and for clients, who know its id.
-func (t *Task) title() string { return "task " + t.id + " (" + quoted(t.spec.Goal) + ")" }
+// withChild runs work with the child, or nil. No child comes or goes meanwhile, and no other such work runs.
+func (f *family) withChild(work func(child *Task)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	work(f.child)
+}
 
 // bond joins a child to the task until the function that it returns is called. The task gives up its
 // slot, which the child may need, and queues for one again before its next step.
 func (t *Task) bond(child *Task) (part func()) {
-	setParent := func(parent *Task) {
-		child.mu.Lock()
-		defer child.mu.Unlock()
-		child.parent = parent
-	}
-	setParent(t)
-	// Both mutexes are held, the parent's first, so that no message or pause falls between the two.
-	t.mu.Lock()
-	t.child = child
-	t.freeSlot()
-	for _, message := range t.corrections {
-		child.keepCorrection(message)
-	}
-	if t.paused != nil {
-		child.pause(protocol.HoldPaused)
-	}
-	t.mu.Unlock()
-	return func() {
-		setParent(nil)
-		t.stand(func(s *standing) { t.child, s.relative = nil, "" })
-	}
-}
-
-// askThrough puts a child's ask as its parent's own, so that there is one ask, and the parent's caller hears of it.
-func (t *Task) askThrough(ctx context.Context, parent *Task, view protocol.Ask) (string, error) {
-	t.stand(func(s *standing) {
-		s.relative = "It waits for an answer in " + parent.title() + ", of which it is a part."
+	child.family.parent.Store(t)
+	t.slot.free()
+	t.family.withChild(func(*Task) {
+		t.family.child = child
+		for _, message := range t.corrections.get() {
+			child.corrections.add(message)
+		}
+		if !isUnpaused(t.life.now()) {
+			child.pauses.pause(protocol.HoldPaused)
+		}
 	})
-	defer t.stand(func(s *standing) { s.relative = "" })
-	return parent.ask(ctx, view, nil)
+	return func() {
+		child.family.parent.Store(nil)
+		t.family.withChild(func(*Task) { t.family.child = nil })
+		t.life.obstruct("", "")
+	}
 }
 
 // endsWithParent reports whether the task is part of a live one, whose end stops it.
-func (t *Task) endsWithParent() bool { return t.manager.find(t.spec.Parent) != nil }
+func (t *Task) endsWithParent() bool { return t.others.live(t.spec.Parent) != nil }
 
 // stopChildren also stops a child that a crash has left without its bond.
 func (t *Task) stopChildren() {
-	for _, other := range t.manager.liveTasks() {
+	for _, other := range t.others.allLive() {
 		if other.spec.Parent == t.id {
-			other.mu.Lock()
 			if other.ctx.Err() == nil { // Otherwise it is ending for a reason of its own.
-				other.recovery.WithParent = true
-				other.storeRecovery()
+				other.recovery.change(func(c *crashes) { c.WithParent = true })
 			}
-			other.mu.Unlock()
 			other.end(protocol.Stopped, "It was stopped with "+t.title()+", of which it is a part. Resuming that task continues it.")
 		}
 	}
 }
 
 // stoppedWithParent tells a child that goes on with its parent from one that the person, or a limit, stopped.
-func (m *Manager) stoppedWithParent(child store.Task) bool {
-	var crashes recovery
-	return child.State == protocol.Stopped && m.Store.Attached(child.ID, store.Recovery, &crashes) == nil && crashes.WithParent
+func (s *services) stoppedWithParent(child record) bool {
+	var remembered crashes
+	return child.State == protocol.Stopped && s.Store.Attached(child.ID, store.Recovery, &remembered) == nil && remembered.WithParent
 }

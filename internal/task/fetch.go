@@ -18,11 +18,8 @@ type Fetch func(ctx context.Context, url string, most int64) (browser.Fetched, e
 // use may outlive the call, and gets the task's context.
 func (m *Manager) WithFetch(ctx context.Context, request tool.Request, progress func(line string), use func(context.Context, Fetch) tool.Result) tool.Result {
 	work := func(ctx context.Context, view *browser.View) tool.Result { return use(ctx, view.Fetch) }
-	result, err := m.browserTool(ctx, call{Request: request, progress: progress, work: work})
-	if err != nil {
-		return failure(request.Tool, err)
-	}
-	return advise(request, result)
+	told, err := callerSource{m.tasks}.use(ctx, call{Request: request, progress: progress, work: work})
+	return m.answer(told, err, request)
 }
 
 func forDocuments(fetch Fetch) toolbox.Fetch {

@@ -11,6 +11,7 @@ import (
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/guard/secrets"
 	"github.com/tabhand/tabhand/internal/skill"
+	"github.com/tabhand/tabhand/internal/task/state"
 	"github.com/tabhand/tabhand/internal/task/store"
 )
 
@@ -20,8 +21,8 @@ type handOver struct {
 	At    int    `json:"at"`
 	After int    `json:"after"`
 	Why   string `json:"why"`
-	// Doubts names the earlier steps that may not have happened.
-	Doubts      string `json:"doubts,omitempty"`
+	// Unknowns names the earlier steps that may not have happened.
+	Unknowns    string `json:"doubts,omitempty"`
 	Interrupted bool   `json:"interrupted,omitempty"`
 	// Sent means that the step failed after its input had gone out.
 	Sent bool   `json:"sent,omitempty"`
@@ -40,17 +41,17 @@ func (h *handOver) after() int {
 // errPassedOn ends the driving of a task that now waits for its next driver.
 var errPassedOn = errors.New("the task has been passed on")
 
-func (t *Task) handedOver() (over *handOver) {
-	if t.spec.Replay != nil {
-		t.withTrail(func(kept *trail) bool { over = kept.HandOver; return false })
+func (t *Task) handedOver() *handOver {
+	if t.spec.Replay == nil {
+		return nil
 	}
-	return over
+	return t.trail.head().get().HandOver
 }
 
 // stopReplay ends, interrupts or hands over a replay that cannot go on.
-func (t *Task) stopReplay(stop *handOver) (protocol.State, string, error) {
+func (t replaySource) stopReplay(stop *handOver) (protocol.State, string, error) {
 	stop.Why = strings.ReplaceAll(stop.Why, protocol.ExactPrefix, "")
-	seen := fmt.Sprintf("%sThe skill %s stopped at step %d: %s", stop.Doubts, t.spec.Replay.Name, stop.At+1, sentence(stop.Why))
+	seen := fmt.Sprintf("%sThe skill %s stopped at step %d: %s", stop.Unknowns, t.spec.Replay.Name, stop.At+1, sentence(stop.Why))
 	if err := cmp.Or(t.ctx.Err(), t.setbackOf(t.spec.Steps, seen)); err != nil {
 		return "", "", err
 	}
@@ -58,22 +59,22 @@ func (t *Task) stopReplay(stop *handOver) (protocol.State, string, error) {
 		return protocol.Failed, seen + "\n" + either(stop.Sent, notRepeated, "If that is mended, resume_task goes on from this step."), nil
 	}
 	for _, password := range t.passwordParams() {
-		t.notePassword(password, true)
+		t.passwords.note(t.life.view().Task, true, password, true)
 	}
 	if gathered := t.gathered(); gathered != "" {
 		stop.Why += "\nRead before that:\n" + gathered
 	}
-	record, _ := t.snapshot()
+	record := t.life.view()
 	stop.After, stop.Page = record.Steps, t.showPage()
-	t.withTrail(func(kept *trail) bool { kept.HandOver = stop; return true })
-	t.progress(fmt.Sprintf("The skill stopped at step %d, and is handed over", stop.At+1))
+	t.trail.head().change(func(head *trailHead) { head.HandOver = stop })
+	t.results.progress(fmt.Sprintf("The skill stopped at step %d, and is handed over", stop.At+1))
 	return t.passOn()
 }
 
 // passOn gives the task to the model, or else to its caller.
-func (t *Task) passOn() (protocol.State, string, error) {
-	if !t.currentSettings().Model.IsSet() && t.manager.modelHashOf(t.id) != "" {
-		settings, err := t.manager.settingsOf(t.id)
+func (t replaySource) passOn() (protocol.State, string, error) {
+	if !t.config.get().Model.IsSet() && t.settings.modelHashOf(t.id) != "" {
+		settings, err := t.settings.of(t.id)
 		if err != nil {
 			return "", "", err
 		}
@@ -81,17 +82,15 @@ func (t *Task) passOn() (protocol.State, string, error) {
 			t.awaitModel()
 			return "", "", errPassedOn
 		}
-		t.configure(settings)
+		t.config.set(settings)
 	}
-	if t.currentSettings().Model.IsSet() {
-		t.update(func(record *store.Task) { record.Source = store.FromModel })
-		t.forgetPage("")
-		return t.runModel()
+	if t.config.get().Model.IsSet() {
+		t.life.update(func(record *store.Task) { record.Source = store.FromModel })
+		return modelSource{t.Task}.run()
 	}
-	var client string
-	t.update(func(record *store.Task) { record.Source, t.driven, client = store.FromCaller, false, record.ClientID })
-	t.manager.setOpen(client, t)
-	t.awaitCaller()
+	t.life.update(func(record *store.Task) { record.Source = store.FromCaller })
+	t.others.setOpen(t.life.view().ClientID, t.Task)
+	_ = t.life.send(state.Event{Kind: state.HandOver}) // It may have been stopped meanwhile.
 	return "", "", errPassedOn
 }
 
@@ -99,7 +98,7 @@ func (t *Task) passOn() (protocol.State, string, error) {
 func (t *Task) handOverText(over *handOver, why string) string {
 	plan := t.spec.Replay
 	steps := plan.Script.Steps
-	text := fmt.Sprintf("The skill %s (%s) was being replayed, and stopped at step %d:\n%s\n%s", plan.Name, plan.Purpose, over.At+1, why, over.Doubts)
+	text := fmt.Sprintf("The skill %s (%s) was being replayed, and stopped at step %d:\n%s\n%s", plan.Name, plan.Purpose, over.At+1, why, over.Unknowns)
 	if over.At > 0 {
 		text += "\nThese steps have run. Do not repeat them:\n" + skill.Numbered(steps[:over.At], 1)
 	}
@@ -114,18 +113,16 @@ func (t *Task) handOverText(over *handOver, why string) string {
 	for _, name := range slices.Sorted(maps.Keys(t.spec.Params)) {
 		// A password is told only to a driver that has yet to type it.
 		if value := t.spec.Params[name]; !slices.Contains(passwords, value) || strings.Contains(left, "{{"+name+"}}") {
-			text += fmt.Sprintf("{{%s}} is %q\n", name, t.manager.vault.Redact(value))
+			text += fmt.Sprintf("{{%s}} is %q\n", name, t.vault.Redact(value))
 		}
 	}
 	return text + "\nLook at the page, and do what is left as the page now wants it. If you succeed, your steps repair the skill."
 }
 
 // awaitModel leaves a handed-over replay as a crash leaves a model's task: waiting for its key.
-func (t *Task) awaitModel() {
-	t.update(func(record *store.Task) { record.Source = store.FromModel })
-	t.stand(func(s *standing) {
-		s.interrupted = "The skill stopped, and its model's key was lost when the daemon ended. The model takes over at the next call from a client that has its settings. " + takeOver
-		t.driven, t.orphaned = false, true
-	})
-	t.recoverByItself() // The key may have come just now.
+func (t replaySource) awaitModel() {
+	t.life.update(func(record *store.Task) { record.Source = store.FromModel })
+	const why = "The skill stopped, and its model's key was lost when the daemon ended. The model takes over at the next call from a client that has its settings. " + takeOver
+	_ = t.life.send(state.Event{Kind: state.Orphan, Summary: why}) // It may have been stopped meanwhile.
+	t.recoverByItself()                                            // The key may have come just now.
 }

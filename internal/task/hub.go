@@ -8,6 +8,7 @@ import (
 
 	"github.com/tabhand/tabhand/bridge"
 	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/task/state"
 	"github.com/tabhand/tabhand/internal/task/store"
 )
 
@@ -17,138 +18,134 @@ const (
 	shownSteps = 100
 )
 
+// router is the bridge's handler. It hands each message to its task's own lane, so that one task's
+// slow disk or keyring call keeps no other's message from being read.
+type router struct {
+	tasks  *registry
+	person person
+}
+
 // Connected reunites a Hub with the tasks whose tabs it holds, and shows it the recent ones.
-func (m *Manager) Connected(hub *bridge.Hub) {
+func (r *router) Connected(hub *bridge.Hub) {
 	for _, id := range hub.Ready().Tasks {
-		if t := m.find(id); t != nil {
+		if t := r.tasks.live(id); t != nil {
 			t.link.rebind(hub)
 		} else {
-			m.send(hub, protocol.Stop{TaskID: id})
+			r.tasks.send(hub, protocol.Stop{TaskID: id})
 		}
 	}
-	records, err := m.Store.History("", 0, shownTasks)
+	records, err := r.tasks.journal.History("", 0, shownTasks)
 	if err != nil {
-		m.Log.Error("cannot read the recent tasks", zap.Error(err))
+		r.tasks.Log.Error("cannot read the recent tasks", zap.Error(err))
 	}
-	live, _ := m.Live()
-	event := protocol.Event{Reset: true, Tasks: m.views(records)}
+	event := protocol.Event{Reset: true, Tasks: r.person.history.views(records)}
 	slices.Reverse(event.Tasks)
-	for _, view := range live {
+	for _, view := range r.tasks.liveViews() {
 		if !slices.ContainsFunc(records, func(record store.Task) bool { return record.ID == view.ID }) {
 			event.Tasks = append(event.Tasks, view)
 		}
 	}
 	for _, view := range event.Tasks {
-		for _, step := range m.lastSteps(view.ID, shownSteps) {
+		for _, step := range r.tasks.journal.Last(view.ID, shownSteps) {
 			event.Steps = append(event.Steps, step.StepView)
 		}
 	}
-	m.send(hub, event)
+	r.tasks.send(hub, event)
 }
 
-// Received routes a Hub's message. Secrets that a page echoes are taken out here, before all else.
-func (m *Manager) Received(hub *bridge.Hub, message protocol.FromHub) {
+// Received routes a Hub's message.
+func (r *router) Received(hub *bridge.Hub, message protocol.FromHub) {
+	if request, ok := message.(protocol.Request); ok {
+		r.hearRequest(hub, request)
+		return
+	}
+	id := protocol.TaskOf(message)
+	r.tasks.workers.inLane(id, func() { r.handle(hub, r.tasks.find(id), message) }, func(cause any) {
+		r.tasks.send(hub, protocol.Error{Message: r.bug(cause)})
+	})
+}
+
+// handle takes the secrets that a page echoes out of a message, before all else. t is nil for a task that is not in memory.
+func (r *router) handle(hub *bridge.Hub, t *Task, message protocol.FromHub) {
+	s := r.tasks.services
+	deliver := func(message protocol.FromHub) bool { return t != nil && t.link.deliver(hub, message) }
 	switch message := message.(type) {
 	case protocol.Next:
 		if message.Report != nil {
-			m.vault.RedactReport(message.Report)
+			s.vault.RedactReport(message.Report)
 		}
-		m.deliver(hub, message.TaskID, message)
+		deliver(message)
 	case protocol.Result:
-		message.URL = m.vault.Redact(message.URL)
-		if message.Screenshot != nil {
-			m.keepLastSight(message.TaskID, message.Screenshot)
+		if message.Screenshot != nil { // It is kept however late it comes.
+			s.attach(message.TaskID, store.Screenshot, message.Screenshot)
 		}
-		m.deliver(hub, message.TaskID, message)
+		message.URL = s.vault.Redact(message.URL)
+		deliver(message)
 	case protocol.Intent:
-		if !m.deliver(hub, message.TaskID, message) {
-			m.send(hub, protocol.Verdict{TaskID: message.TaskID, Order: message.Order, Index: message.Index, Reason: "the daemon no longer awaits this order"})
+		if !deliver(message) {
+			s.send(hub, protocol.Verdict{TaskID: message.TaskID, Order: message.Order, Index: message.Index, Reason: "the daemon no longer awaits this order"})
 		}
 	case protocol.Outcome:
-		m.vault.RedactOutcome(&message)
-		m.keepTrace(message)
-		if !m.deliver(hub, message.TaskID, message) {
-			m.lateOutcome(hub, message)
+		s.vault.RedactOutcome(&message)
+		s.keepTrace(message)
+		if !deliver(message) {
+			s.lateOutcome(hub, t, message)
 		}
 	case protocol.Error:
-		message.Message = m.vault.Redact(message.Message)
-		m.Log.Warn("the Hub reported a fault", zap.String("task", message.TaskID), zap.String("fault", message.Message))
-		m.deliver(hub, message.TaskID, message)
-	case protocol.Request:
-		m.hearRequest(hub, message)
+		message.Message = s.vault.Redact(message.Message)
+		s.Log.Warn("the Hub reported a fault", zap.String("task", message.TaskID), zap.String("fault", message.Message))
+		deliver(message)
 	case protocol.AskPermission:
-		m.rule(hub, message)
+		if t != nil && t.link.current() == hub {
+			t.permit(hub, message)
+		} else {
+			s.send(hub, protocol.Permission{TaskID: message.TaskID, ID: message.ID, Reason: state.ErrOver.Error()})
+		}
 	case protocol.Picture:
-		m.keepPicture(message)
+		if !message.ForApproval {
+			s.journal.KeepThumbnail(message)
+		} else if t != nil {
+			t.asks.illustrate(message.Image)
+		}
 	case protocol.Footage:
-		m.keepFootage(hub, message)
+		if t != nil && t.link.current() == hub {
+			t.keepFootage(message)
+		}
 	case protocol.Paused:
-		if t := m.find(message.TaskID); t != nil {
-			t.acknowledgePause()
+		if t != nil {
+			t.pauses.confirm(t.life.now().Pauses)
 		}
 	}
 }
 
 // Malformed fails the order that a broken frame was about, which would otherwise wait in vain.
-func (m *Manager) Malformed(hub *bridge.Hub, fault *protocol.MalformedError) {
-	m.deliver(hub, fault.TaskID, protocol.Error{TaskID: fault.TaskID, Message: "it sent a " + fault.Error()})
+func (r *router) Malformed(hub *bridge.Hub, fault *protocol.MalformedError) {
+	r.Received(hub, protocol.Error{TaskID: fault.TaskID, Message: "it sent a " + fault.Error()})
 }
 
 // Disconnected needs to do nothing, as every wait on a Hub also watches its connection.
-func (m *Manager) Disconnected(*bridge.Hub) {}
+func (r *router) Disconnected(*bridge.Hub) {}
 
-func (m *Manager) deliver(hub *bridge.Hub, taskID string, message protocol.FromHub) bool {
-	t := m.find(taskID)
-	return t != nil && t.link.deliver(hub, message)
-}
-
-// hearRequest answers the person. Anything that may wait leaves this Hub's other messages to flow.
-func (m *Manager) hearRequest(hub *bridge.Hub, request protocol.Request) {
-	answer := func() { m.send(hub, m.Request(hub, request)) }
-	if isControl(request.Kind) {
-		answer()
+// hearRequest answers the person. What steers a task is heard in order with that task's other messages.
+func (r *router) hearRequest(hub *bridge.Hub, request protocol.Request) {
+	workers := r.tasks.workers
+	answer := func() { r.tasks.send(hub, r.person.Request(hub, request)) }
+	panicked := func(cause any) { r.tasks.send(hub, protocol.Reply{ID: request.ID, Error: r.bug(cause)}) }
+	if !isControl(request.Kind) {
+		workers.start(answer, panicked)
 		return
 	}
-	m.background(answer, func(cause any) {
-		m.send(hub, protocol.Reply{ID: request.ID, Error: fmt.Sprintf("tabhand hit a bug of its own (%v). Log: %s", cause, m.logPath())})
-	})
-}
-
-// keepLastSight stores the picture that an ended task's result shows, however late it comes.
-func (m *Manager) keepLastSight(id string, image *protocol.Image) {
-	if err := m.Store.Attach(id, store.Screenshot, image); err != nil {
-		m.Log.Error("cannot store the screenshot", zap.String("task", id), zap.Error(err))
-	}
-}
-
-func (m *Manager) keepPicture(picture protocol.Picture) {
-	if picture.ForApproval {
-		if t := m.find(picture.TaskID); t != nil {
-			t.illustrate(picture.Image)
+	workers.inLane(request.TaskID, func() {
+		// Resuming waits for a task's end, which waits for a message in this lane.
+		behindEnd := "end of " + request.TaskID
+		if t := r.tasks.find(request.TaskID); workers.isBusy(behindEnd) || t != nil && t.life.now().Phase == state.Ending {
+			workers.inLane(behindEnd, answer, panicked)
+		} else {
+			answer()
 		}
-		return
-	}
-	err := m.Store.SaveThumbnail(picture.TaskID, picture.Order, picture.Index, picture.Image)
-	var step store.Step
-	if err == nil {
-		step, err = m.Store.Step(picture.TaskID, picture.Order, picture.Index)
-	}
-	if err != nil {
-		m.Log.Debug("cannot keep a thumbnail", zap.String("task", picture.TaskID), zap.Error(err))
-	} else if step.Status != protocol.StepStarted { // Otherwise its outcome is being journalled just now.
-		m.broadcast(protocol.Event{Steps: []protocol.StepView{step.StepView}})
-	}
+	}, panicked)
 }
 
-func (m *Manager) broadcast(event protocol.Event) {
-	for _, hub := range m.hubs.Connected() {
-		m.send(hub, event)
-	}
-}
-
-// send is for messages whose loss is noticed as the loss of the Hub.
-func (m *Manager) send(hub *bridge.Hub, message protocol.ToHub) {
-	if err := hub.Send(message); err != nil {
-		m.Log.Debug("cannot reach a Hub", zap.Error(err))
-	}
+func (r *router) bug(cause any) string {
+	return fmt.Sprintf("tabhand hit a bug of its own (%v). Log: %s", cause, r.tasks.logPath())
 }

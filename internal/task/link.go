@@ -1,17 +1,17 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"sync"
 	"time"
 
-	"go.uber.org/zap"
-
 	"github.com/tabhand/tabhand/bridge"
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/config"
+	"github.com/tabhand/tabhand/internal/task/state"
 	"github.com/tabhand/tabhand/internal/task/store"
 	"github.com/tabhand/tabhand/internal/wait"
 )
@@ -20,16 +20,17 @@ const (
 	joinBound = time.Minute
 	// silenceBound is far above any wait of the Hub's own, so passing it means that the Hub is stuck.
 	silenceBound = 5 * time.Minute
-	inboxSize    = 64
+	// lastSightBound is used up only by a Hub that is stuck, since one answers as soon as it can.
+	lastSightBound = time.Minute
+	inboxSize      = 64
 )
 
 var errHubLost = errors.New("the connection to the browser was lost")
 
-// link is a task's line to its Hub. Run and release are called by the holder of the task's turn.
+// link is a task's line to its Hub. Run is called by whoever has the task's page.
 type link struct {
 	task      *Task
 	lastOrder int
-	results   chan protocol.Result
 
 	mu  sync.Mutex
 	hub *bridge.Hub
@@ -41,9 +42,11 @@ type link struct {
 	inbox chan protocol.FromHub
 	// late is the latest outcome that came after its order had been given up.
 	late protocol.Outcome
+	// seen is set once the Hub has been told to stop, and called when its last sight of the page is in.
+	seen func()
 }
 
-func newLink(t *Task) *link { return &link{task: t, results: make(chan protocol.Result, 1)} }
+func newLink(t *Task) *link { return &link{task: t} }
 
 // join returns a Hub whose loop for this task awaits an order.
 func (l *link) join(ctx context.Context, inbox <-chan protocol.FromHub) (*bridge.Hub, error) {
@@ -60,22 +63,22 @@ func (l *link) join(ctx context.Context, inbox <-chan protocol.FromHub) (*bridge
 		return hub, nil
 	}
 	l.bind(hub, false)
-	record, _ := l.task.snapshot()
-	if hub.Send(protocol.Execute{TaskID: record.ID, Task: clip(record.Task, 200), FirstRef: record.NextRef, Tab: tab, RecordBytes: l.task.recordingRoom()}) != nil {
+	record := l.task.life.view()
+	if hub.Send(protocol.Execute{TaskID: record.ID, Task: clip(record.TaskView.Task, 200), FirstRef: record.NextRef, Tab: tab, RecordBytes: l.task.recordingRoom()}) != nil {
 		return nil, errHubLost
 	}
 	for {
-		message, err := l.task.hear(ctx, hub, inbox, joinBound)
+		message, err := l.hear(ctx, hub, inbox, joinBound)
 		if err != nil {
 			return nil, err
 		}
 		switch message := message.(type) {
 		case protocol.Outcome:
-			l.task.manager.lateOutcome(hub, message)
+			l.task.lateOutcome(hub, l.task, message)
 		case protocol.Next:
 			if message.Report == nil {
 				if message.NoTab && record.Steps > 0 {
-					l.task.setPageLost(true)
+					l.task.recovery.setPageLost(true)
 				}
 				l.bind(hub, true)
 				return hub, nil
@@ -88,17 +91,15 @@ func (l *link) join(ctx context.Context, inbox <-chan protocol.FromHub) (*bridge
 // if there is no browser; a caller is told at once, and can call again.
 func (l *link) findHub(ctx context.Context) (*bridge.Hub, error) {
 	t := l.task
-	byCaller := t.source() == store.FromCaller
+	byCaller := t.life.now().Phase != state.Driving
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	hub, err := t.manager.hubs.Get(ctx, t.currentSettings().Browser, func(problem string) {
+	hub, err := t.hubs.Get(ctx, t.config.get().Browser, func(problem string) {
 		if byCaller {
 			giveUp(errors.New(problem + "\nNothing was done. Call again afterwards."))
 			return
 		}
-		t.stand(func(s *standing) {
-			s.problem = problem + "\nThe task then goes on by itself" + pollAfterwards
-		})
+		t.life.obstruct(state.ForBrowser, problem)
 	})
 	switch {
 	case ctx.Err() != nil:
@@ -106,62 +107,90 @@ func (l *link) findHub(ctx context.Context) (*bridge.Hub, error) {
 	case err != nil && !byCaller:
 		t.cancel(err)
 	case err == nil:
-		t.stand(func(s *standing) { s.problem = "" })
+		t.life.obstruct("", "")
 		// If this Hub is lost, another profile's has other cookies and will not do.
-		if settings := t.currentSettings(); settings.Browser.Mode == config.BrowserUser && settings.Browser.Profile == "" {
+		if settings := t.config.get(); settings.Browser.Mode == config.BrowserUser && settings.Browser.Profile == "" {
 			settings.Browser.Profile = hub.Ready().Profile
-			t.configure(settings)
+			t.config.set(settings)
 		}
-		err = t.takeSlot(ctx)
+		err = t.slot.take(ctx)
 	}
 	return hub, err
 }
 
 // hear returns the Hub's next message about this task.
-func (t *Task) hear(ctx context.Context, hub *bridge.Hub, inbox <-chan protocol.FromHub, bound time.Duration) (protocol.FromHub, error) {
+func (l *link) hear(ctx context.Context, hub *bridge.Hub, inbox <-chan protocol.FromHub, bound time.Duration) (protocol.FromHub, error) {
+	t := l.task
 	silence := time.NewTimer(bound)
 	defer silence.Stop()
 	var message protocol.FromHub
 	select {
 	case message = <-inbox:
 	case <-hub.Done():
+		t.workers.flush(t.id) // What was read before the loss still counts.
 		if len(inbox) == 0 {
 			return nil, errHubLost
 		}
 		message = <-inbox
 	case <-silence.C:
-		if record, _ := t.snapshot(); awaitsPerson(record) || record.Hold == protocol.HoldQueued || time.Since(time.UnixMilli(record.Updated)) < bound/2 {
-			return t.hear(ctx, hub, inbox, bound) // It was the Hub that waited.
+		if record := t.life.view(); record.awaitsPerson() || record.Hold == protocol.HoldQueued || time.Since(time.UnixMilli(record.Updated)) < bound/2 {
+			return l.hear(ctx, hub, inbox, bound) // It was the Hub that waited.
 		}
-		return nil, fmt.Errorf("the Hub has not answered for %s; reload its tab. Log: %s", bound, t.manager.logPath())
+		return nil, fmt.Errorf("the Hub has not answered for %s; reload its tab. Log: %s", bound, t.logPath())
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
 	if fault, ok := message.(protocol.Error); ok {
 		return nil, fmt.Errorf("the Hub reported a fault: %s. Take a snapshot to see where things stand; if it recurs, reload the Hub's tab. Log: %s",
-			clip(fault.Message, 500), t.manager.logPath())
+			clip(fault.Message, 500), t.logPath())
 	}
 	return message, nil
 }
 
-// release ends the Hub's loop, and returns its last sight of the page if that comes in time.
-func (l *link) release(bound time.Duration) protocol.Result {
+// pause tells the Hub to cut the task's order short, and returns a channel that is closed if it cannot answer.
+func (l *link) pause() <-chan struct{} {
 	hub := l.current()
-	if !isOpen(hub) || hub.Send(protocol.Stop{TaskID: l.task.id}) != nil {
-		return protocol.Result{}
+	if isOpen(hub) && hub.Send(protocol.Pause{TaskID: l.task.id}) == nil {
+		return hub.Done()
 	}
-	select {
-	case result := <-l.results:
-		return result
-	case <-hub.Done():
-	case <-time.After(bound):
-		l.task.log.Info("no last screenshot in time", zap.Duration("bound", bound))
+	none := make(chan struct{})
+	close(none)
+	return none
+}
+
+// release ends the Hub's loop. The context that it returns ends when the Hub's last sight of the page is in, or cannot come.
+func (l *link) release() context.Context {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !isOpen(l.hub) || l.hub.Send(protocol.Stop{TaskID: l.task.id}) != nil {
+		none, cancel := context.WithCancel(context.Background())
+		cancel()
+		return none
 	}
-	return protocol.Result{}
+	bounded, cancel := context.WithTimeout(l.task.workers.closing, lastSightBound)
+	sight, _ := untilClosed(bounded, l.hub.Done(), errHubLost)
+	l.seen = cancel
+	return sight
+}
+
+func (l *link) seeLast(hub *bridge.Hub, result protocol.Result) bool {
+	l.mu.Lock()
+	seen := l.seen
+	awaited := hub == l.hub && seen != nil
+	l.mu.Unlock()
+	if !awaited {
+		return false
+	}
+	l.task.life.update(func(record *store.Task) { record.URL = cmp.Or(result.URL, record.URL) })
+	seen()
+	return true
 }
 
 // deliver hands a message to whoever awaits it, and reports whether anyone did.
 func (l *link) deliver(hub *bridge.Hub, message protocol.FromHub) bool {
+	if result, ok := message.(protocol.Result); ok {
+		return l.seeLast(hub, result)
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if hub != l.hub {
@@ -169,9 +198,6 @@ func (l *link) deliver(hub *bridge.Hub, message protocol.FromHub) bool {
 	}
 	if _, isFault := message.(protocol.Error); isFault {
 		l.joined = false
-	}
-	if result, ok := message.(protocol.Result); ok {
-		return l.task.ctx.Err() != nil && offer(l.results, result)
 	}
 	return offer(l.inbox, message)
 }
@@ -190,7 +216,7 @@ func (l *link) stopListening(inbox chan protocol.FromHub) {
 	l.mu.Unlock()
 	for len(inbox) > 0 {
 		if outcome, ok := (<-inbox).(protocol.Outcome); ok {
-			l.task.manager.lateOutcome(hub, outcome)
+			l.task.lateOutcome(hub, l.task, outcome)
 		}
 	}
 }

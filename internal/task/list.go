@@ -1,16 +1,21 @@
 package task
 
 import (
-	"context"
-
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/tool"
 	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
-// runList runs the steps that the journal does not show as done, or as possibly done.
-func (t *Task) runList() (protocol.State, string, error) {
-	passed, doubts, err := t.placeInList(t.spec.Steps)
+// listSource is the source of steps that a list is.
+type listSource struct {
+	*Task
+	// unasked means that no one has resumed the list since a crash.
+	unasked bool
+}
+
+// run runs the steps that the journal does not show as done, or as possibly done.
+func (t listSource) run() (protocol.State, string, error) {
+	passed, unknowns, err := t.placeInList(t.spec.Steps)
 	if err != nil {
 		return "", "", err
 	}
@@ -23,23 +28,13 @@ func (t *Task) runList() (protocol.State, string, error) {
 	})
 	switch {
 	case result.IsError:
-		return protocol.Failed, doubts + result.Text + "\n\nTo carry on from this page, give this task_id to the browser tools.", t.setbackOf(t.spec.Steps, result.Text)
-	case doubts != "": // No one has seen that the list did its work.
-		return protocol.Stopped, doubts + "The steps after it ran.\n" + result.Text, nil
+		return protocol.Failed, unknowns + result.Text + "\n\nTo carry on from this page, give this task_id to the browser tools.", t.setbackOf(t.spec.Steps, result.Text)
+	case unknowns != "": // No one has seen that the list did its work.
+		return protocol.Stopped, unknowns + "The steps after it ran.\n" + result.Text, nil
 	}
 	return protocol.Completed, result.Text, nil
 }
 
-func (t *Task) setPassed(passed int) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.passed = passed
-}
-
-func (t *Task) showPage() string {
+func (t listSource) showPage() string {
 	return t.browse(t.ctx, func(view *browser.View) tool.Result { return lookAt(t.ctx, view) }).Text
-}
-
-func lookAt(ctx context.Context, view *browser.View) tool.Result {
-	return view.Call(ctx, "browser_snapshot", []byte("{}"))
 }

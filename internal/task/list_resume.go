@@ -19,43 +19,42 @@ func failedOnceSent(steps []protocol.Step, step store.Step) bool {
 	return step.Sent && (step.Place < 1 || step.Place > len(steps) || !steps[step.Place-1].OnlyFills())
 }
 
-// placeInList finds where a list goes on, with a line for each step behind it that is in doubt.
+// placeInList finds where a list goes on, with a line for each step behind it whose outcome is unknown.
 // Its error keeps the list from going on: it is for the caller to decide, or nothing could make it safe.
-func (t *Task) placeInList(steps []protocol.Step) (passed int, doubts string, err error) {
-	unasked := t.takeFlag(&t.unasked)
+func (t listSource) placeInList(steps []protocol.Step) (passed int, unknowns string, err error) {
 	journalled, err := t.settledJournal()
 	if err != nil || len(journalled) == 0 {
 		return 0, "", err
 	}
-	lost, last := t.pageIsLost(), journalled[len(journalled)-1]
+	lost, last := t.recovery.pageIsLost(), journalled[len(journalled)-1]
 	if failedOnceSent(steps, last) {
 		return 0, "", deadEnd{fmt.Sprintf("Step %d of the list (%s) failed after its input was sent: %s\n%s", last.Place, last.Text, sentence(last.Note), notRepeated)}
 	}
 	from, possible := resumePoint(steps, journalled, lost)
-	if unasked {
+	if t.unasked {
 		passed, _ = listProgress(journalled)
 		sure := last.Status == protocol.StepDone || last.Step.RepeatsFreely() || t.link.wasUnsent(last)
 		if !sure || !possible || from != passed {
-			return 0, "", t.interruptList(steps, journalled, daemonEnded+"\n"+t.manager.recentSteps(t.id)+t.showPage())
+			return 0, "", t.interruptList(steps, journalled, daemonEnded+"\n"+t.recentSteps(t.id)+t.showPage())
 		}
 	}
-	_, doubts = listProgress(slices.DeleteFunc(slices.Clone(journalled), func(step store.Step) bool { return step.Place > from }))
+	_, unknowns = listProgress(slices.DeleteFunc(slices.Clone(journalled), func(step store.Step) bool { return step.Place > from }))
 	if !possible {
-		return 0, "", halt{fmt.Sprintf("%sThe list's page was lost, and cannot be brought back without repeating a step, so it has not gone on from step %d. %s", doubts, from+1, takeOver)}
+		return 0, "", halt{fmt.Sprintf("%sThe list's page was lost, and cannot be brought back without repeating a step, so it has not gone on from step %d. %s", unknowns, from+1, takeOver)}
 	}
-	t.setPassed(from)
-	return from, doubts, nil
+	t.steps.passed.Store(int64(from))
+	return from, unknowns, nil
 }
 
 // settledJournal returns the task's steps, once the Hub has had its say on the last one and on the page.
-func (t *Task) settledJournal() ([]store.Step, error) {
-	if record, _ := t.snapshot(); record.Steps == 0 {
+func (t listSource) settledJournal() ([]store.Step, error) {
+	if t.life.now().Steps == 0 {
 		return nil, nil
 	}
-	if err := t.manager.catchUp(); err != nil {
+	if err := t.journal.CatchUp(); err != nil {
 		return nil, err
 	}
-	release, err := enter(t.ctx, t.turn)
+	release, err := enter(t.ctx, t.page.turn)
 	if err != nil {
 		return nil, err
 	}
@@ -63,28 +62,28 @@ func (t *Task) settledJournal() ([]store.Step, error) {
 	if _, err := t.link.reach(t.ctx); err != nil {
 		return nil, err
 	}
-	return t.manager.Store.Steps(t.id, -1)
+	return t.Store.Steps(t.id, -1)
 }
 
 // setbackOf returns an interruption if it was a crash that kept a list from its end, and otherwise nil.
-func (t *Task) setbackOf(steps []protocol.Step, seen string) error {
-	journalled, err := t.manager.Store.Steps(t.id, -1)
+func (t listSource) setbackOf(steps []protocol.Step, seen string) error {
+	journalled, err := t.Store.Steps(t.id, -1)
 	if err != nil {
 		return err
 	}
 	if len(journalled) > 0 && failedOnceSent(steps, journalled[len(journalled)-1]) {
 		return nil
 	}
-	if t.pageIsLost() || len(journalled) > 0 && journalled[len(journalled)-1].Status == protocol.StepUnknown {
+	if t.recovery.pageIsLost() || len(journalled) > 0 && journalled[len(journalled)-1].Status == protocol.StepUnknown {
 		return t.interruptList(steps, journalled, seen)
 	}
 	return nil
 }
 
-// interruptList says what is in doubt, and exactly what resume_task would do.
-func (t *Task) interruptList(steps []protocol.Step, journalled []store.Step, seen string) error {
-	passed, doubts := listProgress(journalled)
-	from, possible := resumePoint(steps, journalled, t.pageIsLost())
+// interruptList says which outcomes are unknown, and exactly what resume_task would do.
+func (t listSource) interruptList(steps []protocol.Step, journalled []store.Step, seen string) error {
+	passed, unknowns := listProgress(journalled)
+	from, possible := resumePoint(steps, journalled, t.recovery.pageIsLost())
 	next := fmt.Sprintf("resume_task goes on with step %d of the list.", from+1)
 	switch {
 	case !possible:
@@ -94,7 +93,7 @@ func (t *Task) interruptList(steps []protocol.Step, journalled []store.Step, see
 	case from < passed:
 		next = fmt.Sprintf("resume_task goes back to step %d of the list, to fill in the page again; nothing was submitted from there on.", from+1)
 	}
-	return interruption{doubts + seen + "\n\n" + next + " " + takeOver}
+	return interruption{unknowns + seen + "\n\n" + next + " " + takeOver}
 }
 
 // resumePoint returns how many steps a resumed list leaves out, and whether it can go on from there.
@@ -127,23 +126,23 @@ func resumePoint(steps []protocol.Step, journalled []store.Step, pageLost bool) 
 
 // listProgress returns how many of a list's steps are behind it, and a line for each of those that is
 // not known to have been done. The last step tried is not behind it if it failed, or only waited in vain.
-func listProgress(journalled []store.Step) (passed int, doubts string) {
-	var standing []store.Step // Trying a place again outdates the earlier tries from there on.
+func listProgress(journalled []store.Step) (passed int, unknowns string) {
+	var kept []store.Step // Trying a place again outdates the earlier tries from there on.
 	for _, step := range journalled {
-		at, _ := slices.BinarySearchFunc(standing, step.Place, func(earlier store.Step, place int) int { return cmp.Compare(earlier.Place, place) })
-		standing = append(standing[:at], step)
+		at, _ := slices.BinarySearchFunc(kept, step.Place, func(earlier store.Step, place int) int { return cmp.Compare(earlier.Place, place) })
+		kept = append(kept[:at], step)
 	}
-	for i, step := range standing {
+	for i, step := range kept {
 		passed = step.Place
-		switch isLast := i == len(standing)-1; {
+		switch isLast := i == len(kept)-1; {
 		case step.Status == protocol.StepDone:
 		case isLast && (step.Status == protocol.StepFailed || step.Step.RepeatsFreely()):
 			passed--
 		case step.Status != protocol.StepFailed:
-			doubts += fmt.Sprintf("Step %d of the list (%s) may have happened, and was not repeated. Check the page.\n", step.Place, step.Text)
+			unknowns += fmt.Sprintf("Step %d of the list (%s) may have happened, and was not repeated. Check the page.\n", step.Place, step.Text)
 		default:
-			doubts += fmt.Sprintf("Step %d of the list (%s) was passed over, and turned out to have failed. Check the page.\n", step.Place, step.Text)
+			unknowns += fmt.Sprintf("Step %d of the list (%s) was passed over, and turned out to have failed. Check the page.\n", step.Place, step.Text)
 		}
 	}
-	return passed, doubts
+	return passed, unknowns
 }

@@ -14,8 +14,8 @@ func TestAListNeverGoesBackOverAStepThatMayHaveRun(t *testing.T) {
 	}
 	const done, failed, unknown = protocol.StepDone, protocol.StepFailed, protocol.StepUnknown
 	for name, c := range map[string]struct {
-		journal        []store.Step
-		passed, doubts int
+		journal          []store.Step
+		passed, unknowns int
 	}{
 		"nothing yet":                       {nil, 0, 0},
 		"a failure is tried again":          {[]store.Step{step(1, done), step(2, failed)}, 1, 0},
@@ -23,8 +23,8 @@ func TestAListNeverGoesBackOverAStepThatMayHaveRun(t *testing.T) {
 		"an unknown step is passed":         {[]store.Step{step(1, done), step(2, unknown)}, 2, 1},
 		"a passed step's failure came late": {[]store.Step{step(1, failed), step(2, done)}, 2, 1},
 	} {
-		if passed, doubts := listProgress(c.journal); passed != c.passed || strings.Count(doubts, "\n") != c.doubts {
-			t.Errorf("%s: got %d, %q", name, passed, doubts)
+		if passed, unknowns := listProgress(c.journal); passed != c.passed || strings.Count(unknowns, "\n") != c.unknowns {
+			t.Errorf("%s: got %d, %q", name, passed, unknowns)
 		}
 	}
 }

@@ -13,25 +13,11 @@ import (
 // recalledSteps is how far back the journal is searched for the step that opened a lost page.
 const recalledSteps = 100
 
-func (t *Task) pageIsLost() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.recovery.PageLost
-}
-
-func (t *Task) setPageLost(lost bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.recovery.PageLost != lost {
-		t.recovery.PageLost = lost
-		t.storeRecovery()
-	}
-}
-
-// plansAhead reports whether the task's steps were all chosen before it began, by no one who sees the page.
+// plansAhead reports whether the task's next steps were chosen by no one who sees the page now: it
+// runs a list, or is only being looked at.
 func (t *Task) plansAhead() bool {
 	source := t.source()
-	return source != store.FromModel && source != store.FromCaller
+	return source != store.FromModel && source != store.FromCaller || !t.life.now().Acts()
 }
 
 // afterLoss keeps steps that were meant for a lost page from running on another, such as the same form
@@ -47,20 +33,20 @@ func (l *link) afterLoss(ctx context.Context, past *protocol.Report, actions []p
 	}
 	notice := "The task's page was lost with its tab or its browser, and so was anything typed into it."
 	if !t.plansAhead() {
-		record, _ := t.snapshot()
+		record := t.life.view()
 		if l.reopen(ctx, record.URL) {
 			notice += " The address at which it was last seen was opened again; that shows nothing of what became of later steps."
 		} else if strings.HasPrefix(record.URL, "http") {
 			notice += " It was last seen at " + clip(record.URL, 500) + ", which was not loaded again, since that might repeat an action."
 		}
-		t.setPageLost(false)
+		t.recovery.setPageLost(false)
 	}
 	past.Notices = append(past.Notices, notice)
 }
 
 // reopen opens an address again, if a step of the task's opened it and it is plain.
 func (l *link) reopen(ctx context.Context, address string) bool {
-	if !isPlain(address) || !slices.ContainsFunc(l.task.manager.lastSteps(l.task.id, recalledSteps), func(step store.Step) bool {
+	if !isPlain(address) || !slices.ContainsFunc(l.task.journal.Last(l.task.id, recalledSteps), func(step store.Step) bool {
 		return step.Status == protocol.StepDone && step.Step.Do == protocol.Navigate && strings.TrimSuffix(step.Step.URL, "/") == strings.TrimSuffix(address, "/")
 	}) {
 		return false

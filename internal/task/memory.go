@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/agent"
@@ -62,38 +61,9 @@ func waitsOnPage(args json.RawMessage) bool {
 
 // forgetPage makes the next action show the whole viewport, since the model no longer has the snapshot
 // that changes would refer to.
-func (t *Task) forgetPage(string) {
+func (t modelSource) forgetPage(string) {
 	t.browse(t.ctx, func(view *browser.View) tool.Result {
 		view.Forget()
 		return tool.Result{}
 	})
-}
-
-// waitClock adds up the time that a task spends in the state Waiting. The task's mutex guards it.
-type waitClock struct {
-	total time.Duration
-	since time.Time
-}
-
-// note counts the time up to now, from which the task is in the given state.
-func (c *waitClock) note(state protocol.State) {
-	now := time.Now()
-	if !c.since.IsZero() {
-		c.total += now.Sub(c.since)
-	}
-	if c.since = (time.Time{}); state == protocol.Waiting {
-		c.since = now
-	}
-}
-
-// timeWaits returns a clock of the time that the task spends waiting from now on.
-func (t *Task) timeWaits() func() time.Duration {
-	read := func() time.Duration {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.waits.note(t.record.State)
-		return t.waits.total
-	}
-	before := read()
-	return func() time.Duration { return read() - before }
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,9 +20,12 @@ import (
 //go:embed prompt.md
 var browserRole string
 
-// runModel lets the configured model drive.
-func (t *Task) runModel() (protocol.State, string, error) {
-	client, err := model.New(t.currentSettings().Model, t.log)
+// modelSource is the source of steps that the configured model is.
+type modelSource struct{ *Task }
+
+func (t modelSource) run() (protocol.State, string, error) {
+	t.forgetPage("") // Someone else may have looked at the page since this model did.
+	client, err := model.New(t.config.get().Model, t.log)
 	if err != nil {
 		return "", "", err
 	}
@@ -30,8 +34,8 @@ func (t *Task) runModel() (protocol.State, string, error) {
 		Model: t.conversing(client), Brief: t.spec.Brief,
 		Limits:  agent.Limits{MaxSteps: t.spec.MaxSteps, MaxTokens: t.spec.MaxTokens, MaxTime: time.Duration(t.spec.MaxSeconds * float64(time.Second))},
 		Budget:  agent.Budget{MaxNodes: t.spec.MaxNodeSize, MaxTokens: t.spec.MaxTokenSize},
-		Journal: conversationJournal{t.manager.Store, t.id}, CacheKey: t.id,
-		News: t.news, Replied: t.replied, Spent: t.spent, Progress: t.progress, Waited: t.timeWaits(), Forgot: t.forgetPage,
+		Journal: conversationJournal{t.Store, t.id}, CacheKey: t.id,
+		News: t.news, Replied: t.replied, Spent: func(tokens int) { t.steps.spend(tokens) }, Progress: t.results.progress, Waited: t.life.waitClock(), Forgot: t.forgetPage,
 	}
 	equip := t.equipForBrowser
 	if t.spec.Server != "" {
@@ -50,10 +54,10 @@ func (t *Task) runModel() (protocol.State, string, error) {
 	case ending.Verdict == agent.GaveUp:
 		return protocol.Failed, ending.Summary, nil
 	}
-	return protocol.Stopped, ending.Summary + "\n" + t.manager.recentSteps(t.id) + "resume_task continues it.", nil
+	return protocol.Stopped, ending.Summary + "\n" + t.recentSteps(t.id) + "resume_task continues it.", nil
 }
 
-func (t *Task) modelTools() []agent.Tool {
+func (t modelSource) modelTools() []agent.Tool {
 	var offered []agent.Tool
 	for _, definition := range tool.In(tool.BrowserSet) {
 		bound := agent.Bind(definition.Without("task_id"), func(ctx context.Context, args json.RawMessage) tool.Result {
@@ -65,53 +69,53 @@ func (t *Task) modelTools() []agent.Tool {
 	return append(offered, t.askUserTool())
 }
 
-func (t *Task) browseForModel(ctx context.Context, toolName string, args json.RawMessage) tool.Result {
+func (t modelSource) browseForModel(ctx context.Context, toolName string, args json.RawMessage) tool.Result {
 	return untrusted(t.browse(ctx, func(view *browser.View) tool.Result { return view.Call(ctx, toolName, args) }))
 }
 
 // news holds the model back while the task is paused or queued, and then says what the person did.
-func (t *Task) news(ctx context.Context) ([]agent.News, error) {
-	if _, err := t.awaitUnpaused(ctx); err != nil {
+func (t modelSource) news(ctx context.Context) ([]agent.News, error) {
+	if _, err := t.slot.takeUnpaused(ctx); err != nil {
 		return nil, err
 	}
 	news := t.afterRestart(ctx)
-	if t.takeHandled() {
+	if t.pauses.takeTouched() {
 		news = append(news, agent.News{Text: handedBack + " This is how it looks now:\n" + t.browseForModel(ctx, "browser_snapshot", []byte("{}")).Text})
 	}
-	for _, correction := range t.pendingCorrections() {
-		news = append(news, agent.News{Text: correction, FromPerson: true, Heard: t.correctionHeard})
+	for _, correction := range t.corrections.get() {
+		news = append(news, agent.News{Text: correction, FromPerson: true, Heard: t.corrections.dropOldest})
 	}
 	return news, nil
 }
 
-// thought is what the model said and spent since the last step, for the timeline to show with the next.
-type thought struct {
-	reason string
-	tokens int
-}
-
-func (t *Task) replied(reply model.Reply) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.thought.reason = clip(cmp.Or(strings.TrimSpace(reply.Message.Text), reply.Reasoning), 400)
-}
-
-func (t *Task) spent(tokens int) {
-	t.update(func(record *store.Task) {
-		record.Tokens += tokens
-		t.thought.tokens += tokens
-	})
+func (t modelSource) replied(reply model.Reply) {
+	t.steps.noteReason(clip(cmp.Or(strings.TrimSpace(reply.Message.Text), reply.Reasoning), 400))
 }
 
 // role is the system prompt, with what the guard will let this task do.
-func (t *Task) role() string {
+func (t modelSource) role() string {
 	role := browserRole
 	if len(t.spec.Sites) > 0 {
 		role += "\nThis task may use only these sites: " + strings.Join(t.spec.Sites, ", ") + ".\n"
 	}
-	stored, _ := t.manager.vault.List() // Without the list, a secret that the task names still works.
+	stored, _ := t.vault.List() // Without the list, a secret that the task names still works.
 	for i, secret := range stored {
 		role += either(i == 0, "\nStored secrets:\n", "") + "- {{secret:" + secret.Name + "}} for " + secret.Site + "\n"
 	}
 	return role
+}
+
+// afterRestart tells a model, once, how far its steps got before the daemon ended, and shows it the page.
+func (t modelSource) afterRestart(ctx context.Context) []agent.News {
+	if !t.recovery.restarted.Swap(false) || t.life.now().Steps == 0 {
+		return nil
+	}
+	// The look comes first, since the Hub may bring the outcome of the last step with it.
+	page := ""
+	if slices.ContainsFunc(t.journal.Last(t.id, -1), func(step store.Step) bool { return step.Tool == nil }) {
+		page = "\nThe page now:\n" + t.browseForModel(ctx, "browser_snapshot", []byte("{}")).Text
+	}
+	steps := untrustedText(strings.TrimSuffix(t.recentSteps(t.id), "\n"))
+	return []agent.News{{Text: "tabhand was restarted. Do not repeat a step that was done, or that may have happened, unless you see that it had no effect. " +
+		"The last steps in the journal:\n" + steps + page}}
 }

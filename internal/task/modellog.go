@@ -17,11 +17,11 @@ import (
 )
 
 // conversing returns the model that the task talks to.
-func (t *Task) conversing(m agent.Model) agent.Model {
-	if !t.currentSettings().LogModel {
+func (t modelSource) conversing(m agent.Model) agent.Model {
+	if !t.config.get().LogModel {
 		return m
 	}
-	return loggedModel{m, t, modellog.New(t.manager.Home.ModelLog(t.id))}
+	return loggedModel{m, t.Task, modellog.New(t.Home.ModelLog(t.id))}
 }
 
 // loggedModel writes a model's requests and replies to the task's log.
@@ -33,29 +33,29 @@ type loggedModel struct {
 
 func (l loggedModel) Complete(ctx context.Context, request model.Request) (model.Reply, error) {
 	var number int
-	l.task.logModel(func(redact modellog.Redactor) (err error) {
+	l.task.passwords.logModel(func(redact modellog.Redactor) (err error) {
 		number, err = l.log.Request(request, redact)
 		return err
 	})
 	began := time.Now()
 	reply, err := l.model.Complete(ctx, request)
-	l.task.logModel(func(redact modellog.Redactor) error {
+	l.task.passwords.logModel(func(redact modellog.Redactor) error {
 		return l.log.Reply(number, time.Since(began), reply, err, redact)
 	})
 	return reply, err
 }
 
 // logModel runs one write to the log. The task goes on if that fails.
-func (t *Task) logModel(write func(modellog.Redactor) error) {
+func (t *passwords) logModel(write func(modellog.Redactor) error) {
 	t.logging.Lock()
 	defer t.logging.Unlock()
-	passwords, err := t.manager.typedPasswords(t.id)
+	passwords, err := t.typedPasswords(t.id)
 	if err == nil {
-		hidden := slices.AppendSeq(credentialsOf(t.currentSettings().Model), maps.Keys(passwords))
-		err = write(func(text string) string { return secrets.Hide(t.manager.vault.Redact(text), hidden, hiddenText) })
+		hidden := slices.AppendSeq(credentialsOf(t.config.get().Model), maps.Keys(passwords))
+		err = write(func(text string) string { return secrets.Hide(t.vault.Redact(text), hidden, hiddenText) })
 	}
 	if err != nil {
-		t.log.Warn("cannot write the model's log", zap.Error(err))
+		t.Log.Warn("cannot write the model's log", zap.Error(err))
 	}
 }
 

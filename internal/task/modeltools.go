@@ -8,6 +8,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/agent"
 	"github.com/tabhand/tabhand/internal/tool"
 	"github.com/tabhand/tabhand/internal/tool/browser"
@@ -16,8 +17,8 @@ import (
 
 // equipForBrowser gives a conversation its role and all that its model may call. It has the browser's
 // tools even where its client does not, unless they are denied.
-func (t *Task) equipForBrowser(conversation *agent.Agent) error {
-	policy, _ := tool.PolicyOf(t.currentSettings()) // boxTools reports the error.
+func (t modelSource) equipForBrowser(conversation *agent.Agent) error {
+	policy, _ := tool.PolicyOf(t.config.get()) // boxTools reports the error.
 	offered := slices.Concat(t.modelTools(), t.boxTools(), t.extraTools())
 	routes, role := t.routes(conversation, offered)
 	conversation.Role = t.role() + role + t.extraRole()
@@ -26,19 +27,19 @@ func (t *Task) equipForBrowser(conversation *agent.Agent) error {
 }
 
 // logCalls has each call of some tools logged.
-func (t *Task) logCalls(offered []agent.Tool) {
+func (t modelSource) logCalls(offered []agent.Tool) {
 	for i, one := range offered {
 		offered[i].Run = func(ctx context.Context, args json.RawMessage) tool.Result {
 			began, result := time.Now(), one.Run(ctx, args)
-			record, _ := t.snapshot()
+			record := t.life.view()
 			tool.LogCall(t.log, tool.Call{Client: "the model of " + record.Client, Tool: one.Name}, began, result)
 			return result
 		}
 	}
 }
 
-func (t *Task) boxTools() (offered []agent.Tool) {
-	settings := t.currentSettings()
+func (t modelSource) boxTools() (offered []agent.Tool) {
+	settings := t.config.get()
 	enabled, err := tool.Enabled(settings)
 	if err != nil {
 		t.log.Warn("the model gets only the browser's tools", zap.Error(err))
@@ -51,7 +52,7 @@ func (t *Task) boxTools() (offered []agent.Tool) {
 			return untrusted(t.useTool(ctx, toolStep{
 				name: one.Name, args: args, needsApproval: one.NeedsApproval(args, settings.Approvals),
 				run: func(ctx context.Context, view *browser.View) tool.Result {
-					return t.manager.box.Call(ctx, toolbox.Caller{Owner: t.id, Settings: settings, Fetch: forDocuments(view.Fetch)}, one, args)
+					return t.box.Call(ctx, toolbox.Caller{Owner: t.id, Settings: settings, Fetch: forDocuments(view.Fetch)}, one, args)
 				},
 			}))
 		})
@@ -59,4 +60,25 @@ func (t *Task) boxTools() (offered []agent.Tool) {
 		offered = append(offered, bound)
 	}
 	return offered
+}
+
+func (t modelSource) askUserTool() agent.Tool {
+	askUser := agent.Bind(tool.AskUser(), t.askUser)
+	askUser.FromPerson = true
+	return askUser
+}
+
+func (t modelSource) askUser(ctx context.Context, args json.RawMessage) tool.Result {
+	var asked struct {
+		Question string `json:"question"`
+	}
+	if err := json.Unmarshal(args, &asked); err != nil {
+		return tool.Errorf("%v", err)
+	}
+	answer, err := t.ask(ctx, protocol.Ask{Kind: protocol.AskQuestion, Text: asked.Question}, nil)
+	if err != nil {
+		return tool.Errorf("The task was stopped before the person answered.")
+	}
+	t.answers.note(t.spec.Parent != "")
+	return tool.Result{Text: "The person answered: " + answer}
 }

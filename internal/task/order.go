@@ -9,6 +9,8 @@ import (
 	"github.com/tabhand/tabhand/bridge"
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/guard/secrets"
+	"github.com/tabhand/tabhand/internal/task/journal"
+	"github.com/tabhand/tabhand/internal/task/state"
 	"github.com/tabhand/tabhand/internal/task/store"
 )
 
@@ -38,7 +40,7 @@ func (o *order) carryOut(ctx context.Context) (protocol.Report, error) {
 		return protocol.Report{}, errHubLost
 	}
 	for {
-		message, err := o.task.hear(ctx, o.hub, o.inbox, silenceBound)
+		message, err := o.task.link.hear(ctx, o.hub, o.inbox, silenceBound)
 		if err != nil {
 			return o.abandon(), err
 		}
@@ -55,7 +57,7 @@ func (o *order) carryOut(ctx context.Context) (protocol.Report, error) {
 			if o.isCurrent(message.Order, message.Index) {
 				o.conclude(message)
 			} else {
-				o.task.manager.lateOutcome(o.hub, message)
+				o.task.lateOutcome(o.hub, o.task, message)
 			}
 		case protocol.Next:
 			if report := message.Report; report != nil && report.Order == o.ID {
@@ -77,19 +79,19 @@ func (o *order) judge(ctx context.Context, intent protocol.Intent) {
 	o.step = new(o.newStep(intent.Index, intent.Target))
 	check := stepCheck{task: t, literal: o.Actions[intent.Index].Literal, step: o.Actions[intent.Index].Step, intent: intent, view: o.step.StepView}
 	secret, err := check.run(ctx)
-	if paused, _, _ := t.pauseState(); paused != nil || !errors.Is(err, errMustAsk) {
+	if !isUnpaused(t.life.now()) || !errors.Is(err, errMustAsk) {
 		o.pronounce(ctx, decided{intent, secret, err})
 		return
 	}
 	check.showTarget = func() {
-		t.manager.send(o.hub, protocol.Verdict{TaskID: o.TaskID, Order: o.ID, Index: intent.Index, Pending: true})
+		t.send(o.hub, protocol.Verdict{TaskID: o.TaskID, Order: o.ID, Index: intent.Index, Pending: true})
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	o.withdraw = cancel
-	t.manager.spawn(t, func() {
+	t.spawn(func() {
 		secret, err := check.run(ctx)
 		if err == nil {
-			err = t.takeSlot(ctx)
+			err = t.slot.take(ctx)
 		}
 		select {
 		case o.inbox <- decided{intent, secret, err}:
@@ -102,18 +104,25 @@ func (o *order) judge(ctx context.Context, intent protocol.Intent) {
 func (o *order) pronounce(ctx context.Context, decision decided) {
 	verdict := protocol.Verdict{TaskID: o.TaskID, Order: o.ID, Index: decision.Index}
 	o.step.At = time.Now().UnixMilli()
-	if paused, _, _ := o.task.pauseState(); paused != nil {
-		verdict.Paused, verdict.Reason = true, "not done, because "+errPaused.Error()
-	} else if err := context.Cause(ctx); err != nil {
-		verdict.Reason = "not done, because " + err.Error()
-	} else if decision.err != nil {
-		verdict.Reason = "not done: " + decision.err.Error()
-	} else if err := o.task.startStep(*o.step); err != nil {
-		verdict.Reason = "not done. " + err.Error()
-	} else {
-		verdict.Allow, verdict.Secret, o.started = true, decision.secret, true
+	cancelled := context.Cause(ctx)
+	var unstarted error
+	if cancelled == nil && decision.err == nil {
+		unstarted = o.task.startStep(state.StartStep, *o.step)
+		o.started = unstarted == nil
 	}
-	o.task.manager.send(o.hub, verdict)
+	switch {
+	case o.started:
+		verdict.Allow, verdict.Secret = true, decision.secret
+	case errors.Is(unstarted, state.ErrPaused) || !isUnpaused(o.task.life.now()):
+		verdict.Paused, verdict.Reason = true, "not done, because "+state.ErrPaused.Error()
+	case cancelled != nil:
+		verdict.Reason = "not done, because " + cancelled.Error()
+	case decision.err != nil:
+		verdict.Reason = "not done: " + decision.err.Error()
+	default:
+		verdict.Reason = "not done. " + unstarted.Error()
+	}
+	o.task.send(o.hub, verdict)
 }
 
 func (o *order) conclude(outcome protocol.Outcome) {
@@ -124,7 +133,7 @@ func (o *order) conclude(outcome protocol.Outcome) {
 		o.step = new(o.newStep(outcome.Index, nil))
 	}
 	if o.finish(outcome) {
-		o.task.manager.send(o.hub, protocol.Ack{TaskID: o.TaskID, Order: o.ID, Index: outcome.Index})
+		o.task.send(o.hub, protocol.Ack{TaskID: o.TaskID, Order: o.ID, Index: outcome.Index})
 	}
 }
 
@@ -139,9 +148,9 @@ func (o *order) abandon() protocol.Report {
 
 // finish gives the present step its outcome, and reports whether the journal has what it needs.
 func (o *order) finish(outcome protocol.Outcome) bool {
-	step, unbegun := settle(*o.step, outcome), isPaused(outcome) && !o.started
+	step, unbegun := journal.Settled(*o.step, outcome), isPaused(outcome) && !o.started
 	if o.started && outcome.Ending != protocol.EndUnknown && !isPaused(outcome) && step.Step.OpensPage() {
-		o.task.setPageLost(false)
+		o.task.recovery.setPageLost(false)
 	}
 	o.forgetStep()
 	o.outcomes = append(o.outcomes, outcome)
@@ -149,14 +158,9 @@ func (o *order) finish(outcome protocol.Outcome) bool {
 		return true
 	}
 	if step.Status != protocol.StepFailed {
-		o.task.mu.Lock()
-		o.task.passed++
-		o.task.mu.Unlock()
+		o.task.steps.passed.Add(1)
 	}
-	stored := o.task.manager.keepStep(step)
-	o.task.progress(stepLine(step.StepView))
-	o.task.showStep(step)
-	return stored
+	return o.task.steps.finish(step)
 }
 
 func (o *order) forgetStep() {
@@ -168,23 +172,21 @@ func (o *order) forgetStep() {
 
 func (o *order) newStep(index int, subject *protocol.Subject) store.Step {
 	t := o.task
-	step := redactStep(o.Actions[index].Step, t.manager.vault)
+	step := redactStep(o.Actions[index].Step, t.vault)
 	if subject != nil {
-		subject = &protocol.Subject{Ref: subject.Ref, Role: subject.Role, Name: t.manager.vault.Redact(subject.Name), Password: subject.Password}
+		subject = &protocol.Subject{Ref: subject.Ref, Role: subject.Role, Name: t.vault.Redact(subject.Name), Password: subject.Password}
 	}
 	// A field that was never found might have been a password's.
 	if step.Do == protocol.Type && (subject == nil || subject.Password) && !secrets.Mentions(*step.Text) {
-		t.notePassword(*o.Actions[index].Step.Text, subject != nil)
+		t.passwords.note(t.life.view().Task, t.spec.Replay != nil, *o.Actions[index].Step.Text, subject != nil)
 		if subject != nil && o.Actions[index].Traced {
-			t.tracePassword(traceKey(o.ID, index), *o.Actions[index].Step.Text)
+			t.trail.hidePassword(t.spec, traceKey(o.ID, index), *o.Actions[index].Step.Text)
 		}
 		step.Text = new(hiddenText)
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	mark := t.spec.Replay.markOf(t.passed, o.Actions[index])
-	return store.Step{Order: o.ID, Index: index, Place: t.passed + 1, StepView: protocol.StepView{
-		TaskID: o.TaskID, Number: t.record.Steps + 1, Step: step, Target: subject, Mark: mark, Reason: t.thought.reason, Tokens: t.thought.tokens,
-		Status: protocol.StepStarted, Text: cmp.Or(mark.Describe(), step.Describe(subject)), At: time.Now().UnixMilli(),
-	}}
+	next, passed := t.steps.next(), int(t.steps.passed.Load())
+	next.Order, next.Index, next.Place = o.ID, index, passed+1
+	next.Step, next.Target, next.Mark = step, subject, t.spec.Replay.markOf(passed, o.Actions[index])
+	next.Text = cmp.Or(next.Mark.Describe(), step.Describe(subject))
+	return next
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.uber.org/zap"
 
@@ -15,11 +16,24 @@ import (
 	"github.com/tabhand/tabhand/internal/task/store"
 )
 
+// passwords keeps what one task typed into password fields out of its log and its timeline.
+type passwords struct {
+	*services
+	id     string
+	config *taskSettings
+	// logging is held while the model's log is written.
+	logging sync.Mutex
+
+	mu sync.Mutex
+	// typed holds those that the database does not know.
+	typed []string
+}
+
 // typedPasswords returns a task's stored passwords: the texts that were typed into password fields, as
 // true, and into fields that were not found, as false.
-func (m *Manager) typedPasswords(id string) (map[string]bool, error) {
+func (s *services) typedPasswords(id string) (map[string]bool, error) {
 	passwords := map[string]bool{}
-	err := m.Store.AttachedIfAny(id, store.Passwords, &passwords)
+	err := s.Store.AttachedIfAny(id, store.Passwords, &passwords)
 	return passwords, err
 }
 
@@ -27,12 +41,11 @@ func holdsPassword(words, password string) bool {
 	return secrets.Hide(words, []string{password}, hiddenText) != words
 }
 
-// notePassword keeps what is typed into a password field out of the log and the timeline. Only now is the
+// note keeps what is typed into a password field out of the log and the timeline. Only now is the
 // text known to be a password, so the log so far is rewritten. It is noted with the log off too, since the
 // task may be resumed with the log on. A password that the database does not hold anyway stays in memory.
-func (t *Task) notePassword(password string, certain bool) {
-	record, _ := t.snapshot()
-	if record.Source != store.FromModel && record.Tokens == 0 && t.spec.Replay == nil && !holdsPassword(record.Task, password) {
+func (t *passwords) note(record store.Task, replays bool, password string, certain bool) {
+	if record.Source != store.FromModel && record.Tokens == 0 && !replays && !holdsPassword(record.Task, password) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		if certain && !slices.Contains(t.typed, password) {
@@ -40,26 +53,27 @@ func (t *Task) notePassword(password string, certain bool) {
 		}
 		return
 	}
-	passwords, err := t.manager.typedPasswords(t.id)
+	passwords, err := t.typedPasswords(t.id)
 	if wasCertain, known := passwords[password]; wasCertain || known && !certain {
 		return
 	}
 	if passwords[password] = certain; err == nil {
-		err = t.manager.Store.Attach(t.id, store.Passwords, passwords)
+		err = t.Store.Attach(t.id, store.Passwords, passwords)
 	}
 	if err != nil {
-		t.log.Warn("cannot note a password to hide", zap.Error(err))
+		t.Log.Warn("cannot note a password to hide", zap.Error(err))
 	}
 	t.logModel(func(modellog.Redactor) error {
-		return modellog.Scrub(t.manager.Home.ModelLog(t.id), func(text string) string { return secrets.Hide(text, []string{password}, hiddenText) })
+		return modellog.Scrub(t.Home.ModelLog(t.id), func(text string) string { return secrets.Hide(text, []string{password}, hiddenText) })
 	})
 }
 
-// settlePasswords leaves stored, for a task that has ended, the passwords that there is still a text to
-// hide in. It is called with the task's mutex held.
-func (t *Task) settlePasswords() {
-	record := t.record
-	passwords, err := t.manager.typedPasswords(t.id)
+// settle leaves stored, for a task that has ended, the passwords that there is still a text to
+// hide in.
+func (t *passwords) settle(record store.Task) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	passwords, err := t.typedPasswords(t.id)
 	before := maps.Clone(passwords)
 	words := strings.Join([]string{record.Task, record.Summary, record.URL}, "\n")
 	if record.State == protocol.Completed && record.Source != store.FromModel && record.Tokens == 0 {
@@ -71,10 +85,10 @@ func (t *Task) settlePasswords() {
 		}
 	}
 	if err == nil && !maps.Equal(passwords, before) {
-		err = t.manager.Store.Attach(t.id, store.Passwords, passwords)
+		err = t.Store.Attach(t.id, store.Passwords, passwords)
 	}
 	if err != nil {
-		t.log.Warn("cannot note the passwords to hide", zap.Error(err))
+		t.Log.Warn("cannot note the passwords to hide", zap.Error(err))
 	}
 }
 
@@ -82,7 +96,7 @@ func (t *Task) settlePasswords() {
 // were typed into or, where the replay has not got that far, by their own name or their field's.
 func (t *Task) passwordParams() (values []string) {
 	named := regexp.MustCompile(`(?i)passw|passphrase|passcode|pwd|secret|(\b|_)(pw|pass|pin)(\b|_)|密码`)
-	typed, _ := t.manager.typedPasswords(t.id) // Without them, the names still tell.
+	typed, _ := t.typedPasswords(t.id) // Without them, the names still tell.
 	for name, value := range t.spec.Params {
 		forNamedField := slices.ContainsFunc(t.spec.Replay.Script.Steps, func(step skill.Step) bool {
 			return step.Do == protocol.Type && orZero(step.Text) == "{{"+name+"}}" && named.MatchString(step.Target)
@@ -96,8 +110,8 @@ func (t *Task) passwordParams() (values []string) {
 
 // hidePasswords takes the passwords that were typed out of the words around its steps, since a
 // timeline is exported and passed on.
-func (m *Manager) hidePasswords(task *protocol.TaskView, steps []protocol.StepView) error {
-	typed, err := m.typedPasswords(task.ID)
+func (s *services) hidePasswords(task *protocol.TaskView, steps []protocol.StepView) error {
+	typed, err := s.typedPasswords(task.ID)
 	maps.DeleteFunc(typed, func(_ string, certain bool) bool { return !certain })
 	passwords := slices.Collect(maps.Keys(typed))
 	texts := []*string{&task.Task, &task.Summary, &task.URL}

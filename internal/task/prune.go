@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"go.uber.org/zap"
-
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/config"
 	"github.com/tabhand/tabhand/internal/task/store"
@@ -17,20 +15,20 @@ import (
 // Prune deletes ended tasks, those that ended first before the others, until history is within its
 // bounds, and returns how many. Size alone never takes the task that ended last, nor one whose caller
 // has yet to hear its result.
-func (m *Manager) Prune(ctx context.Context, bounds config.History, now time.Time) (pruned int, err error) {
-	ended, err := m.Store.Ended()
+func (h history) Prune(ctx context.Context, bounds config.History, now time.Time) (pruned int, err error) {
+	ended, err := h.tasks.Store.Ended()
 	if err != nil {
 		return 0, err
 	}
 	isOld := func(changed time.Time) bool { return bounds.Age > 0 && now.Sub(changed) > bounds.Age }
-	fileBytes := m.weighFiles(isOld)
+	fileBytes := h.sizeOfFiles(isOld)
 	defer func() {
 		if pruned > 0 {
-			err = errors.Join(err, m.Store.Shrink())
+			err = errors.Join(err, h.tasks.Store.Shrink())
 		}
 	}()
 	for i, task := range ended {
-		stored, err := m.Store.Size()
+		stored, err := h.tasks.Store.Size()
 		if err != nil || ctx.Err() != nil {
 			return pruned, err
 		}
@@ -42,8 +40,8 @@ func (m *Manager) Prune(ctx context.Context, bounds config.History, now time.Tim
 				continue
 			}
 		}
-		size := folderSize(m.Home.TaskDir(task.ID))
-		deleted, err := m.deleteUnchanged(task)
+		size := folderSize(h.tasks.Home.TaskDir(task.ID))
+		deleted, err := h.deleteUnchanged(task)
 		if err != nil {
 			return pruned, err
 		}
@@ -55,41 +53,41 @@ func (m *Manager) Prune(ctx context.Context, bounds config.History, now time.Tim
 }
 
 // deleteUnchanged deletes a task unless it has been resumed since it was listed.
-func (m *Manager) deleteUnchanged(task store.EndedTask) (bool, error) {
-	m.admitting.Lock() // No task is revived meanwhile.
-	defer m.admitting.Unlock()
-	record, err := m.Store.Task(task.ID)
-	if errors.Is(err, store.ErrNotFound) || m.find(task.ID) != nil {
+func (h history) deleteUnchanged(task store.EndedTask) (bool, error) {
+	h.tasks.admitting.Lock() // No task is revived meanwhile.
+	defer h.tasks.admitting.Unlock()
+	record, err := h.tasks.Store.Task(task.ID)
+	if errors.Is(err, store.ErrNotFound) || h.tasks.find(task.ID) != nil {
 		return false, nil
 	}
 	if err != nil || record.Updated != task.Updated {
 		return false, err
 	}
-	deleted, err := m.Store.DeleteEnded(task.ID)
-	if err := m.dropFiles(deleted); err != nil { // A player may hold one open. It goes when it is old.
-		m.Log.Warn(err.Error())
+	deleted, err := h.tasks.Store.DeleteEnded(task.ID)
+	if err := h.dropFiles(deleted); err != nil { // A player may hold one open. It goes when it is old.
+		h.tasks.Log.Warn(err.Error())
 	}
 	return len(deleted) > 0, err
 }
 
 // dropFiles removes the files of tasks that have left the store, and tells the Hubs.
-func (m *Manager) dropFiles(deleted []string) (err error) {
+func (h history) dropFiles(deleted []string) (err error) {
 	if len(deleted) == 0 {
 		return nil
 	}
 	for _, id := range deleted {
-		err = errors.Join(err, os.RemoveAll(m.Home.TaskDir(id)))
+		err = errors.Join(err, os.RemoveAll(h.tasks.Home.TaskDir(id)))
 	}
-	m.broadcast(protocol.Event{Deleted: deleted})
+	h.tasks.broadcast(protocol.Event{Deleted: deleted})
 	return err
 }
 
-// weighFiles returns the size of the stored tasks' files. On its way it removes old folders whose task is gone.
-func (m *Manager) weighFiles(isOld func(time.Time) bool) (total int64) {
-	folders, _ := os.ReadDir(m.Home.TasksDir()) // There is none until a task has a file.
+// sizeOfFiles returns the size of the stored tasks' files. On its way it removes old folders whose task is gone.
+func (h history) sizeOfFiles(isOld func(time.Time) bool) (total int64) {
+	folders, _ := os.ReadDir(h.tasks.Home.TasksDir()) // There is none until a task has a file.
 	for _, folder := range folders {
-		path := m.Home.TaskDir(folder.Name())
-		if _, err := m.Store.Task(folder.Name()); !errors.Is(err, store.ErrNotFound) {
+		path := h.tasks.Home.TaskDir(folder.Name())
+		if _, err := h.tasks.Store.Task(folder.Name()); !errors.Is(err, store.ErrNotFound) {
 			total += folderSize(path)
 		} else if info, err := folder.Info(); err == nil && info.IsDir() && isOld(info.ModTime()) {
 			_ = os.RemoveAll(path) // The next pruning tries again.
@@ -106,12 +104,12 @@ func folderSize(path string) (total int64) {
 	return total
 }
 
-func (m *Manager) deleteHistory(request protocol.Request) error {
-	m.admitting.Lock() // No task is revived meanwhile.
-	defer m.admitting.Unlock()
+func (h history) deleteHistory(request protocol.Request) error {
+	h.tasks.admitting.Lock() // No task is revived meanwhile.
+	defer h.tasks.admitting.Unlock()
 	id := ""
 	if request.Kind == protocol.RequestDelete {
-		_, live, err := m.lookUp(request.TaskID)
+		_, live, err := h.tasks.lookUp(request.TaskID)
 		if err != nil {
 			return err
 		}
@@ -120,32 +118,11 @@ func (m *Manager) deleteHistory(request protocol.Request) error {
 		}
 		id = request.TaskID
 	}
-	deleted, err := m.Store.DeleteEnded(id)
-	return errors.Join(err, m.dropFiles(deleted), m.Store.Shrink())
-}
-
-// tidy drops what an ended task no longer needs, once its end is stored. It is called with the task's mutex held.
-func (t *Task) tidy() {
-	if t.manager.catchUp() != nil {
-		return
-	}
-	t.settlePasswords()
-	if t.record.State == protocol.Completed && t.spec.hasInputs() {
-		if err := t.manager.dropInputs(t.id); err != nil {
-			t.log.Warn("cannot drop the task's steps and parameters", zap.Error(err))
+	deleted, err := h.tasks.Store.DeleteEnded(id)
+	for _, id := range deleted {
+		if viewed := h.tasks.find(id); viewed != nil {
+			h.tasks.dismiss(viewed)
 		}
 	}
-}
-
-func (s spec) hasInputs() bool { return len(s.Steps) > 0 || len(s.Params) > 0 || s.SaveAs != "" }
-
-// dropInputs forgets a completed task's steps and parameters, which may hold a password. It also forgets
-// the skill that it saved or repaired, of which a follow-up is no part.
-func (m *Manager) dropInputs(id string) error {
-	var finished spec
-	if err := m.Store.Attached(id, store.Spec, &finished); err != nil || !finished.hasInputs() {
-		return err
-	}
-	finished.Steps, finished.Params, finished.Replay, finished.SaveAs = nil, nil, nil, ""
-	return m.Store.Attach(id, store.Spec, finished)
+	return errors.Join(err, h.dropFiles(deleted), h.tasks.Store.Shrink())
 }

@@ -5,7 +5,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/tabhand/tabhand/bridge"
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/task/webm"
 )
@@ -15,20 +14,19 @@ const maxRecordingBytes = 100 << 20
 
 // recordingRoom is how many more bytes of video the task wants.
 func (t *Task) recordingRoom() int64 {
-	if !t.currentSettings().Record {
+	if !t.config.get().Record {
 		return 0
 	}
-	return max(0, maxRecordingBytes-sizeOf(t.manager.Home.Recording(t.id)))
+	return max(0, maxRecordingBytes-sizeOf(t.Home.Recording(t.id)))
 }
 
-func (m *Manager) keepFootage(hub *bridge.Hub, footage protocol.Footage) {
-	t := m.find(footage.TaskID)
-	if t == nil || t.link.current() != hub || t.recordingRoom() == 0 {
+func (t *Task) keepFootage(footage protocol.Footage) {
+	if t.recordingRoom() == 0 {
 		return
 	}
-	err := os.MkdirAll(m.Home.TaskDir(t.id), 0o700)
+	err := os.MkdirAll(t.Home.TaskDir(t.id), 0o700)
 	if err == nil {
-		err = webm.Append(m.Home.Recording(t.id), webm.Frame{
+		err = webm.Append(t.Home.Recording(t.id), webm.Frame{
 			AfterMillis: footage.AfterMillis, Key: footage.Key, Width: footage.Width, Height: footage.Height, Data: footage.Data,
 		})
 	}
@@ -38,19 +36,19 @@ func (m *Manager) keepFootage(hub *bridge.Hub, footage protocol.Footage) {
 }
 
 // filesOf names the files that a task has beside the store.
-func (m *Manager) filesOf(id string) (files protocol.Files) {
-	if size := sizeOf(m.Home.Recording(id)); size > 0 {
-		files.Recording, files.RecordingCut = m.Home.Recording(id), size >= maxRecordingBytes
+func (s *services) filesOf(id string) (files protocol.Files) {
+	if size := sizeOf(s.Home.Recording(id)); size > 0 {
+		files.Recording, files.RecordingCut = s.Home.Recording(id), size >= maxRecordingBytes
 	}
-	if sizeOf(m.Home.ModelLog(id)) > 0 {
-		files.ModelLog = m.Home.ModelLog(id)
+	if sizeOf(s.Home.ModelLog(id)) > 0 {
+		files.ModelLog = s.Home.ModelLog(id)
 	}
 	return files
 }
 
 // fileLines are the lines with which an ended task's result names its files.
-func (m *Manager) fileLines(id string) string {
-	files := m.filesOf(id)
+func (s *services) fileLines(id string) string {
+	files := s.filesOf(id)
 	return either(files.Recording != "", "\nrecording: "+files.Recording, "") +
 		either(files.RecordingCut, "\nThe recording reached its size limit before the task ended.", "") +
 		either(files.ModelLog != "", "\nmodel_log: "+files.ModelLog, "")

@@ -3,6 +3,7 @@ package task
 import (
 	"context"
 	"errors"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -15,7 +16,7 @@ import (
 // By then that Hub has sent every outcome that it still held.
 func (l *link) reach(ctx context.Context) (int, error) {
 	for {
-		pauses, err := l.task.awaitUnpaused(ctx)
+		pauses, err := l.task.slot.takeUnpaused(ctx)
 		if err != nil {
 			return pauses, err
 		}
@@ -34,10 +35,10 @@ func (l *link) reach(ctx context.Context) (int, error) {
 // outliveHub returns nil if the task may look for its Hub again.
 func (l *link) outliveHub() error {
 	l.bind(l.current(), false)
-	if !l.task.mayRecover() {
+	if !l.task.recovery.mayRecover(time.Now()) {
 		return l.task.giveUp(halt{"This task's connection to the browser was lost again. " + tooManyCrashes()})
 	}
-	l.task.progress("The connection to the browser was lost; reconnecting")
+	l.task.results.progress("The connection to the browser was lost; reconnecting")
 	return nil
 }
 
@@ -53,14 +54,12 @@ func (l *link) settleLast(outcomes []protocol.Outcome, actions []protocol.Action
 	l.mu.Unlock()
 	if outcome.Order != outcomes[last].Order || outcome.Index != outcomes[last].Index {
 		outcome = outcomes[last]
-	} else if err := l.task.manager.settleStep(outcome); err != nil { // It may have overtaken the step's being given up.
+	} else if err := l.task.journal.SettleLate(outcome); err != nil { // It may have overtaken the step's being given up.
 		l.task.log.Error("cannot journal a late outcome", zap.Error(err))
 	}
 	unsent := isPaused(outcome) || outcome.Ending == protocol.EndUnknown && actions[last].Step.RepeatsFreely()
 	if unsent || outcome.Ending.Status() == protocol.StepFailed {
-		l.task.mu.Lock()
-		l.task.passed--
-		l.task.mu.Unlock()
+		l.task.steps.passed.Add(-1)
 	}
 	if unsent {
 		return outcomes[:last]
@@ -75,34 +74,16 @@ func (l *link) wasUnsent(step store.Step) bool {
 	return isPaused(l.late) && l.late.Order == step.Order && l.late.Index == step.Index
 }
 
-// lateOutcome settles a step whose order had been given up.
-func (m *Manager) lateOutcome(hub *bridge.Hub, outcome protocol.Outcome) {
-	if t := m.find(outcome.TaskID); t != nil {
+// lateOutcome settles a step whose order had been given up. t is nil for a task that is not in memory.
+func (s *services) lateOutcome(hub *bridge.Hub, t *Task, outcome protocol.Outcome) {
+	if t != nil {
 		t.link.mu.Lock()
 		t.link.late = outcome
 		t.link.mu.Unlock()
 	}
-	if err := m.settleStep(outcome); err != nil {
-		m.Log.Error("cannot journal a late outcome", zap.String("task", outcome.TaskID), zap.Error(err))
+	if err := s.journal.SettleLate(outcome); err != nil {
+		s.Log.Error("cannot journal a late outcome", zap.String("task", outcome.TaskID), zap.Error(err))
 		return
 	}
-	m.send(hub, protocol.Ack{TaskID: outcome.TaskID, Order: outcome.Order, Index: outcome.Index})
-}
-
-func (m *Manager) settleStep(outcome protocol.Outcome) error {
-	if err := m.catchUp(); err != nil {
-		return err
-	}
-	step, err := m.Store.Step(outcome.TaskID, outcome.Order, outcome.Index)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil
-	}
-	if err != nil || step.Status != protocol.StepUnknown && step.Status != protocol.StepStarted {
-		return err
-	}
-	step = settle(step, outcome)
-	if err = m.Store.SaveStep(step); err == nil {
-		m.broadcast(protocol.Event{Steps: []protocol.StepView{step.StepView}})
-	}
-	return err
+	s.send(hub, protocol.Ack{TaskID: outcome.TaskID, Order: outcome.Order, Index: outcome.Index})
 }

@@ -55,12 +55,15 @@ func (r *replay) name() string {
 	return r.Name
 }
 
-// runReplay runs the steps of a skill that the journal does not show as done, or as possibly done.
-func (t *Task) runReplay() (protocol.State, string, error) {
+// replaySource is the source of steps that a skill is.
+type replaySource struct{ listSource }
+
+// run runs the steps that the journal does not show as done, or as possibly done.
+func (t replaySource) run() (protocol.State, string, error) {
 	if t.handedOver() != nil { // The daemon ended in the middle of handing over.
 		return t.passOn()
 	}
-	at, doubts, err := t.placeInList(t.spec.Steps)
+	at, unknowns, err := t.placeInList(t.spec.Steps)
 	if err != nil {
 		return "", "", err
 	}
@@ -78,7 +81,7 @@ func (t *Task) runReplay() (protocol.State, string, error) {
 		return "", "", cmp.Or(err, errors.New(ran.Text))
 	}
 	if stop != nil {
-		stop.Doubts = doubts
+		stop.Unknowns = unknowns
 		return t.stopReplay(stop)
 	}
 	gathered := t.gathered()
@@ -86,14 +89,14 @@ func (t *Task) runReplay() (protocol.State, string, error) {
 		gathered = t.showPage()
 	}
 	seen := strings.Join(slices.DeleteFunc(append(events, gathered), func(text string) bool { return text == "" }), "\n")
-	if doubts != "" {
-		return protocol.Stopped, doubts + "The steps after it ran.\n" + seen, nil
+	if unknowns != "" {
+		return protocol.Stopped, unknowns + "The steps after it ran.\n" + seen, nil
 	}
 	return protocol.Completed, fmt.Sprintf("Replayed the skill %s without a model, and its checks held.\n%s", t.spec.Replay.Name, seen), nil
 }
 
 // replayFrom runs the steps from an index up to the next read, and returns the index that it reached.
-func (t *Task) replayFrom(view *browser.View, at int) (reached int, happened string, stop *handOver, err error) {
+func (t replaySource) replayFrom(view *browser.View, at int) (reached int, happened string, stop *handOver, err error) {
 	moves := t.spec.Replay.Moves
 	if moves[at].Manual != "" {
 		return at, "", &handOver{At: at, Why: moves[at].Manual}, nil
@@ -109,7 +112,7 @@ func (t *Task) replayFrom(view *browser.View, at int) (reached int, happened str
 		action.Step = t.spec.Steps[i]
 		actions = append(actions, action)
 	}
-	t.setPassed(at)
+	t.steps.passed.Store(int64(at))
 	outcomes, happened, err := view.Perform(t.ctx, actions)
 	for i, outcome := range outcomes {
 		if outcome.Ending != protocol.EndDone && err == nil {
@@ -124,50 +127,39 @@ func (t *Task) replayFrom(view *browser.View, at int) (reached int, happened str
 }
 
 // replayRead makes a read and keeps its result, or says why it failed.
-func (t *Task) replayRead(view *browser.View, at int, read skill.Read) string {
-	done := false
-	t.withTrail(func(kept *trail) bool {
-		// Pages that were turned cannot be read again.
-		if done = read.Next != "" && kept.Results[at] != ""; read.Next == "" || done {
-			return false
+func (t replaySource) replayRead(view *browser.View, at int, read skill.Read) string {
+	if read.Next != "" { // Pages that were turned cannot be read again.
+		if t.trail.hasResult(at) {
+			return ""
 		}
-		kept.Results[at] = ""
-		return true
-	})
-	if done {
-		return ""
+		t.trail.keepResult(at, "")
 	}
-	t.tracer.paging = at + 1
+	t.trail.paging = at + 1
 	result := view.Read(t.ctx, read)
-	t.tracer.paging = 0
-	if result.IsError || t.pageIsLost() {
+	t.trail.paging = 0
+	if result.IsError || t.recovery.pageIsLost() {
 		return cmp.Or(result.Text, "the page was lost")
 	}
-	t.withTrail(func(kept *trail) bool { kept.Results[at] = t.manager.vault.Redact(result.Text); return true })
+	t.trail.keepResult(at, t.vault.Redact(result.Text))
 	return ""
 }
 
 // brokenRead returns the stop for a read that an interruption left among its pages.
-func (t *Task) brokenRead() (stop *handOver) {
-	t.withTrail(func(kept *trail) bool {
-		for at, text := range kept.Results {
-			if text == "" {
-				stop = &handOver{At: at, Why: "the task was interrupted while it read page after page", Interrupted: true}
-			}
+func (t replaySource) brokenRead() (stop *handOver) {
+	for at, text := range t.trail.results() {
+		if text == "" {
+			stop = &handOver{At: at, Why: "the task was interrupted while it read page after page", Interrupted: true}
 		}
-		return false
-	})
+	}
 	return stop
 }
 
 // gathered returns what the replay's reads have given.
-func (t *Task) gathered() string {
+func (t replaySource) gathered() string {
 	var texts []string
-	t.withTrail(func(kept *trail) bool {
-		for _, at := range slices.Sorted(maps.Keys(kept.Results)) {
-			texts = append(texts, kept.Results[at])
-		}
-		return false
-	})
+	results := t.trail.results()
+	for _, at := range slices.Sorted(maps.Keys(results)) {
+		texts = append(texts, results[at])
+	}
 	return strings.TrimSpace(strings.Join(texts, "\n\n"))
 }

@@ -17,17 +17,23 @@ import (
 // hubClient is the client's name, and its id, for a task that the person starts in the Hub.
 const hubClient = "Hub"
 
-// Request does what the person asks for, in a Hub or, if hub is nil, at a terminal. No tool call leads here.
-func (m *Manager) Request(hub *bridge.Hub, request protocol.Request) protocol.Reply {
+// person does what the person asks for. No tool call leads here.
+type person struct {
+	tasks   *registry
+	history history
+}
+
+// Request does what the person asks for, in a Hub or, if hub is nil, at a terminal.
+func (p person) Request(hub *bridge.Hub, request protocol.Request) protocol.Reply {
 	var reply protocol.Reply
 	var err error
 	switch {
 	case isControl(request.Kind):
-		err = m.control(request)
+		err = p.control(request)
 	case request.Kind == protocol.RequestStart:
-		reply.Tasks, err = m.startFromHub(hub, request)
+		reply.Tasks, err = p.startFromHub(hub, request)
 	default:
-		reply, err = m.consult(request)
+		reply, err = p.consult(request)
 	}
 	if err != nil {
 		reply = protocol.Reply{Error: err.Error()}
@@ -36,7 +42,7 @@ func (m *Manager) Request(hub *bridge.Hub, request protocol.Request) protocol.Re
 	return reply
 }
 
-// isControl is true of the requests that steer one task. They never wait, and must be heard in order.
+// isControl is true of the requests that steer one task. They must be heard in order.
 func isControl(kind protocol.RequestKind) bool {
 	switch kind {
 	case protocol.RequestStop, protocol.RequestPause, protocol.RequestTakeOver, protocol.RequestResume, protocol.RequestSay, protocol.RequestDecide:
@@ -45,8 +51,8 @@ func isControl(kind protocol.RequestKind) bool {
 	return false
 }
 
-func (m *Manager) control(request protocol.Request) error {
-	record, t, err := m.lookUp(request.TaskID)
+func (p person) control(request protocol.Request) error {
+	record, t, err := p.tasks.lookUp(request.TaskID)
 	if err != nil {
 		return err
 	}
@@ -55,10 +61,10 @@ func (m *Manager) control(request protocol.Request) error {
 		return errAskGone
 	case kind == protocol.RequestResume:
 		if t != nil {
-			t.unpause()
+			t.pauses.unpause()
 		}
-		m.storePause(record.ID, "")
-		return m.continueForPerson(record, "")
+		p.tasks.attach(record.ID, store.Pause, "")
+		return p.continueForPerson(record, "")
 	case kind == protocol.RequestSay && request.AskID != "":
 		if !t.answer(request.AskID, request.Text) {
 			return errAskGone
@@ -67,29 +73,28 @@ func (m *Manager) control(request protocol.Request) error {
 		if record.Source != store.FromModel && record.Source != store.FromCaller {
 			return errors.New("this task has no model to read a message; pause or stop it instead")
 		}
-		return m.continueForPerson(record, request.Text)
+		return p.continueForPerson(record, request.Text)
 	case t == nil: // It has ended already, which does as well.
 	case kind == protocol.RequestDecide:
-		return t.decide(request.AskID, request.Choice)
+		return t.asks.decide(request.AskID, request.Choice)
 	case kind == protocol.RequestStop:
-		m.storePause(t.id, "")
-		t.cancel(errEnded) // At once, ahead of the Hub's next message.
-		m.spawn(t, func() { t.end(protocol.Stopped, "The person stopped it.") })
+		p.tasks.attach(t.id, store.Pause, "")
+		t.beginEnd(protocol.Stopped, "The person stopped it.")
 	case kind == protocol.RequestPause, record.Server != "": // An agent has no tab to take over.
-		t.pause(protocol.HoldPaused)
+		t.pauses.pause(protocol.HoldPaused)
 	default:
-		t.pause(protocol.HoldTakenOver)
+		t.pauses.pause(protocol.HoldTakenOver)
 	}
 	return nil
 }
 
 // continueForPerson passes on a correction, and sets the task going with the settings that it had.
-func (m *Manager) continueForPerson(record store.Task, message string) error {
-	settings, err := m.settingsOf(record.ID)
+func (p person) continueForPerson(record record, message string) error {
+	settings, err := p.tasks.settings.of(record.ID)
 	if err != nil {
 		return err
 	}
-	t, err := m.reopen(record.ID, message, settings)
+	t, err := p.tasks.reopen(record.ID, message, settings)
 	if err != nil {
 		return err
 	}
@@ -100,18 +105,18 @@ func (m *Manager) continueForPerson(record store.Task, message string) error {
 	return t.start(settings, record.ClientID)
 }
 
-func (m *Manager) startFromHub(hub *bridge.Hub, request protocol.Request) ([]protocol.TaskView, error) {
+func (p person) startFromHub(hub *bridge.Hub, request protocol.Request) ([]protocol.TaskView, error) {
 	if hub == nil {
 		return nil, errors.New("use `tabhand run` to start a task from a terminal")
 	}
-	settings, err := m.Settings()
+	settings, err := p.tasks.Settings()
 	if err != nil {
 		return nil, err
 	}
 	if len(request.Text) > maxBriefBytes {
 		return nil, fmt.Errorf("the task is longer than %d bytes; shorten it", maxBriefBytes)
 	}
-	asked := spec{Brief: agent.Brief{Goal: m.vault.Redact(request.Text)}, budget: budget{MaxSteps: defaultMaxSteps}}
+	asked := spec{Brief: agent.Brief{Goal: p.tasks.vault.Redact(request.Text)}, budget: budget{MaxSteps: defaultMaxSteps}}
 	if err := asked.Check(); err != nil {
 		return nil, err
 	}
@@ -120,12 +125,55 @@ func (m *Manager) startFromHub(hub *bridge.Hub, request protocol.Request) ([]pro
 	}
 	origin := tool.Request{ID: uuid.NewString(), ClientID: hubClient, Settings: settings}
 	origin.Client = hubClient
-	t, err := m.create(origin, asked, asked.sourceFor(origin), false)
+	t, err := p.tasks.create(origin, asked, asked.sourceFor(origin), false)
 	if err != nil {
 		return nil, err
 	}
 	t.link.begin(hub, request.Tab)
 	err = t.start(settings, hubClient)
-	record, _ := t.snapshot()
+	record := t.life.view()
 	return []protocol.TaskView{record.TaskView}, err
+}
+
+// consult answers the requests that read or change what is stored: history, grants and secrets.
+func (p person) consult(request protocol.Request) (reply protocol.Reply, err error) {
+	switch request.Kind {
+	case protocol.RequestHistory:
+		var records []store.Task
+		records, err = p.tasks.journal.History(request.Text, request.Before, tasksPerPage+1)
+		reply.Tasks, reply.More = p.history.views(firstPage(records)), len(records) > tasksPerPage
+	case protocol.RequestTimeline:
+		return p.history.timeline(request)
+	case protocol.RequestPicture:
+		reply.Image, err = p.history.picture(request)
+	case protocol.RequestDelete, protocol.RequestDeleteAll:
+		err = p.history.deleteHistory(request)
+	case protocol.RequestGrants, protocol.RequestGrant, protocol.RequestRevoke:
+		if err = p.changeGrant(request); err == nil {
+			reply.Grants, err = p.tasks.Store.Grants()
+		}
+	case protocol.RequestSecrets, protocol.RequestSetSecret, protocol.RequestDeleteSecret:
+		if err = p.changeSecret(request); err == nil {
+			reply.Secrets, err = p.tasks.vault.List()
+		}
+	case protocol.RequestSetup:
+		settings, err := p.tasks.Settings()
+		return protocol.Reply{Setup: &protocol.Setup{Model: settings.Model.Name, Approvals: string(settings.Approvals), ConfigFile: p.tasks.Home.ConfigFile()}}, err
+	default:
+		err = fmt.Errorf("this daemon does not know the request %.40q; run `tabhand stop` and try again", request.Kind)
+	}
+	return reply, err
+}
+
+func (p person) changeSecret(request protocol.Request) (err error) {
+	switch {
+	case request.Kind == protocol.RequestSecrets:
+	case request.Secret == nil:
+		err = errors.New("name the secret")
+	case request.Kind == protocol.RequestSetSecret:
+		_, err = p.tasks.vault.Set(*request.Secret, request.Text)
+	default:
+		err = p.tasks.vault.Delete(request.Secret.Name)
+	}
+	return err
 }

@@ -22,8 +22,8 @@ const (
 
 // routes returns the tools with which a browser task's model reaches the servers, and what its role says
 // of them. It starts no server.
-func (t *Task) routes(conversation *agent.Agent, own []agent.Tool) (offered []agent.Tool, role string) {
-	h := serverTools{task: t}
+func (t modelSource) routes(conversation *agent.Agent, own []agent.Tool) (offered []agent.Tool, role string) {
+	h := serverTools{task: t.Task}
 	offer, err := h.catalog()
 	if err != nil {
 		t.log.Warn("the model gets no server's tools", zap.Error(err))
@@ -37,7 +37,7 @@ func (t *Task) routes(conversation *agent.Agent, own []agent.Tool) (offered []ag
 	var passed []agent.Tool
 	for _, definition := range offer.Listed() {
 		if server, ok := offer.Agent(definition.Name); ok {
-			hand := delegation{t, conversation, server}
+			hand := delegation{t.Task, conversation, server}
 			tool := agent.Bind(definition, hand.run)
 			tool.Rejoin = hand.rejoin
 			offered = append(offered, tool)
@@ -87,7 +87,7 @@ func (h serverTools) search() (offered []agent.Tool) {
 			if err != nil {
 				return tool.Errorf("%s", sentence(err.Error()))
 			}
-			return h.heard(offer.Find(ctx, h.task.manager.Pool, given.Query))
+			return h.heard(offer.Find(ctx, h.task.Pool, given.Query))
 		}))
 	}
 	return offered
@@ -97,7 +97,7 @@ func (h serverTools) callNamed(ctx context.Context, name string, args json.RawMe
 	var offered broker.Tool
 	offer, err := h.catalog()
 	if err == nil {
-		_, offered, err = offer.Resolve(ctx, h.task.manager.Pool, name)
+		_, offered, err = offer.Resolve(ctx, h.task.Pool, name)
 	}
 	if err != nil {
 		return h.heard(tool.Errorf("%s", sentence(err.Error())))
@@ -107,6 +107,6 @@ func (h serverTools) callNamed(ctx context.Context, name string, args json.RawMe
 
 // heard makes a server's words, which no step has carried, fit for the model.
 func (h serverTools) heard(result tool.Result) tool.Result {
-	result.Text = h.task.manager.vault.Redact(result.Text)
+	result.Text = h.task.vault.Redact(result.Text)
 	return untrusted(result)
 }

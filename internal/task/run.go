@@ -22,11 +22,11 @@ func (l *link) Run(ctx context.Context, actions []protocol.Action, look protocol
 			return past, err
 		}
 		past.Outcomes = l.settleLast(past.Outcomes, actions)
-		if l.task.pageIsLost() {
+		if l.task.recovery.pageIsLost() {
 			l.afterLoss(ctx, &past, actions)
 		}
 		// A list finds each target afresh. Anyone else planned these steps for a page that is gone.
-		if l.task.takeHandled() && l.task.source() != store.FromList {
+		if l.task.pauses.takeTouched() && l.task.source() != store.FromList {
 			past.Notices = append(past.Notices, handedBack)
 			if rest := remaining(actions, past.Outcomes); len(rest) > 0 {
 				past.Outcomes = append(past.Outcomes, protocol.NotRun(protocol.FailStopped, "not run; look at the page as it is now, then decide again"))
@@ -40,8 +40,7 @@ func (l *link) Run(ctx context.Context, actions []protocol.Action, look protocol
 				continue
 			}
 		}
-		_, _, pausesNow := l.task.pauseState()
-		cut := err == nil && pausesNow > pauses && isUnfinished(report, rest)
+		cut := err == nil && l.task.life.now().Pauses > pauses && isUnfinished(report, rest)
 		if cut {
 			report.Outcomes = slices.DeleteFunc(report.Outcomes, isPaused)
 		} else if err == nil && len(rest) > 0 && len(report.Outcomes) == 0 {
@@ -55,9 +54,9 @@ func (l *link) Run(ctx context.Context, actions []protocol.Action, look protocol
 		}
 		// Anyone else reads of the loss in this report.
 		if report.PageLost && (cut || l.task.plansAhead()) {
-			l.task.setPageLost(true)
+			l.task.recovery.setPageLost(true)
 		}
-		l.task.update(func(record *store.Task) {
+		l.task.life.update(func(record *store.Task) {
 			record.URL, record.NextRef = report.URL, max(record.NextRef, report.NextRef)
 		})
 		if !cut {
@@ -94,7 +93,7 @@ func (l *link) try(ctx context.Context, actions []protocol.Action, look protocol
 	// Ids follow the clock, so that a late outcome from before a restart can match no new order.
 	l.lastOrder = max(l.lastOrder+1, int(time.Now().UnixMilli()))
 	run := order{task: l.task, hub: hub, inbox: inbox, Order: protocol.Order{
-		TaskID: l.task.id, ID: l.lastOrder, Actions: actions, Look: look, ReadsFreely: l.task.readsFreely(),
+		TaskID: l.task.id, ID: l.lastOrder, Actions: actions, Look: look, ReadsFreely: l.task.sites.readsFreely(),
 	}}
 	return run.carryOut(ctx)
 }

@@ -26,23 +26,15 @@ func (t *Task) withSaved(summary string) string {
 }
 
 func (t *Task) saveSkill(over *handOver) (string, error) {
-	journalled, err := t.manager.Store.Steps(t.id, -1)
+	journalled, err := t.Store.Steps(t.id, -1)
 	if err != nil {
 		return "", err
 	}
 	if len(journalled) > skill.MaxSteps {
 		return "", fmt.Errorf("it took %d steps, and a skill holds at most %d", len(journalled), skill.MaxSteps)
 	}
-	made := skill.Recording{Name: t.spec.SaveAs + t.spec.Replay.name(), Params: t.spec.redacted(t.manager.vault).Params}
-	brief := [2]string{t.spec.Goal, t.spec.Guidance}
-	var events []skill.Event
-	t.withTrail(func(kept *trail) bool {
-		events = kept.events(journalled, over.after())
-		if kept.Brief != nil {
-			brief = *kept.Brief
-		}
-		return false
-	})
+	made := skill.Recording{Name: t.spec.SaveAs + t.spec.Replay.name(), Params: t.spec.redacted(t.vault).Params}
+	brief, events := briefIn(t.trail.head().get(), t.spec), t.trail.events(journalled, over.after())
 	var script *skill.Script
 	var manifest *skill.Manifest
 	if over != nil {
@@ -53,7 +45,7 @@ func (t *Task) saveSkill(over *handOver) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir, kept, err := t.manager.library().Save(made.Name, manifest, script)
+	dir, kept, err := t.library().Save(made.Name, manifest, script)
 	if err != nil {
 		return "", err
 	}
@@ -69,10 +61,10 @@ func (t *Task) saveSkill(over *handOver) (string, error) {
 
 func (t *Task) repaired(made *skill.Recording, over *handOver, events []skill.Event) (*skill.Script, error) {
 	old := t.spec.Replay.Script
-	if over.Doubts != "" || old.Steps[over.At].Do == skill.Manual || over.Interrupted {
+	if over.Unknowns != "" || old.Steps[over.At].Do == skill.Manual || over.Interrupted {
 		return nil, errors.New("what stopped it was no change in the page")
 	}
-	now, err := t.manager.library().Load(made.Name)
+	now, err := t.library().Load(made.Name)
 	if err != nil {
 		return nil, err
 	}

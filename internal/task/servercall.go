@@ -21,27 +21,23 @@ func (m *Manager) CallServer(ctx context.Context, request tool.Request, server c
 	}
 	// The task outlives this call, and so must not report to it.
 	step = m.serverStep(server, offered, args, request.Settings.Approvals, nil)
-	result, err := m.asTask(ctx, call{Request: request, progress: progress}, step)
-	if err != nil {
-		return failure(request.Tool, err)
-	}
-	return result
+	return m.tasks.asTask(ctx, call{Request: request, progress: progress}, step)
 }
 
 // serverStep is one call of a server's tool. Only a tool that says that it is destructive needs approval:
 // most servers annotate nothing, and a person who is asked about every search stops reading.
-func (m *Manager) serverStep(server config.Server, offered broker.Tool, args json.RawMessage, approvals config.Approvals, progress func(broker.Progress)) toolStep {
+func (s *services) serverStep(server config.Server, offered broker.Tool, args json.RawMessage, approvals config.Approvals, progress func(broker.Progress)) toolStep {
 	var err error
 	return toolStep{
 		name: tool.OneLine(server.Name+"/"+offered.Name, 200), args: args,
 		needsApproval: approvals.CoversActions() && offered.Destructive && !server.Approves(offered.Name),
 		isUnknown:     func() bool { return errors.Is(err, broker.ErrUnknown) },
 		run: func(ctx context.Context, _ *browser.View) (result tool.Result) {
-			if result, err = m.Pool.Call(ctx, server, offered.Name, args, progress); err != nil {
+			if result, err = s.Pool.Call(ctx, server, offered.Name, args, progress); err != nil {
 				result = tool.Errorf("%s", sentence(err.Error()))
 			}
-			result.Text = m.vault.Redact(result.Text)
-			if relayed := string(result.Relayed); m.vault.Redact(relayed) != relayed {
+			result.Text = s.vault.Redact(result.Text)
+			if relayed := string(result.Relayed); s.vault.Redact(relayed) != relayed {
 				result.Relayed = nil
 			}
 			return result

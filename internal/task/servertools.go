@@ -21,9 +21,9 @@ type serverTools struct {
 
 // catalog returns the servers as config.json has them now, so that an edit counts for a task that is running.
 func (h serverTools) catalog() (catalog.Catalog, error) {
-	home := h.task.manager.Home
+	home := h.task.Home
 	servers, err := config.ReadServers(home)
-	offer := catalog.New(home, h.task.currentSettings(), servers)
+	offer := catalog.New(home, h.task.config.get(), servers)
 	if h.only != "" {
 		offer = offer.Only(h.only)
 	}
@@ -48,14 +48,14 @@ func (h serverTools) call(ctx context.Context, offered broker.Tool, args json.Ra
 	if len(args) > 0 && json.Unmarshal(args, &object) != nil {
 		return tool.Errorf("%s was not run: its arguments must be one JSON object.", offered.Alias)
 	}
-	server, err := t.manager.server(offered.Server, t.currentSettings())
+	server, err := t.server(offered.Server, t.config.get())
 	if err != nil {
 		return tool.Errorf("%s was not run: %s", offered.Alias, sentence(err.Error()))
 	}
-	step := t.manager.serverStep(server, offered, args, t.currentSettings().Approvals, func(progress broker.Progress) {
-		t.progress(clip(t.manager.vault.Redact(progress.String()), 200))
+	step := t.serverStep(server, offered, args, t.config.get().Approvals, func(progress broker.Progress) {
+		t.results.progress(clip(t.vault.Redact(progress.String()), 200))
 	})
-	if earlier := t.doubtOver(step); earlier != "" && !offered.ReadOnly {
+	if earlier := t.unknownTwin(step); earlier != "" && !offered.ReadOnly {
 		return tool.Errorf("Not run: this same call may have happened in %s. Check its effect. If it must be made again, get the person's word with ask_user first.", earlier)
 	}
 	result := untrusted(t.useTool(ctx, step))

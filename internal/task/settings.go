@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"go.uber.org/zap"
 
@@ -30,54 +31,76 @@ func hasCredential(model config.Model) bool {
 	return model.APIKey != "" || strings.ContainsAny(model.BaseURL, "@?")
 }
 
+// settingsStore keeps tasks' settings, and in memory only, their models' credentials.
+type settingsStore struct {
+	store *store.Store
+	own   func() (config.Settings, error)
+	// models holds, by hash, the models with a credential that this daemon has been given.
+	models sync.Map
+}
+
 // learn remembers a model's credential for the tasks that were started with it, and reports whether it is new.
-func (m *Manager) learn(model config.Model) bool {
+func (s *settingsStore) learn(model config.Model) bool {
 	if !hasCredential(model) {
 		return false
 	}
-	_, known := m.models.LoadOrStore(hashOf(model), model)
+	_, known := s.models.LoadOrStore(hashOf(model), model)
 	return !known
 }
 
-// configure gives a task its settings.
-func (t *Task) configure(settings config.Settings) {
+// taskSettings are those of the client for which one task runs.
+type taskSettings struct {
+	store *settingsStore
+	id    string
+	log   *zap.Logger
+
+	mu      sync.Mutex
+	current config.Settings
+}
+
+func (t *taskSettings) get() config.Settings {
 	t.mu.Lock()
-	if settings.Browser.Profile == "" && settings.Browser.Mode == t.settings.Browser.Mode {
-		settings.Browser.Profile = t.settings.Browser.Profile
+	defer t.mu.Unlock()
+	return t.current
+}
+
+func (t *taskSettings) set(settings config.Settings) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if settings.Browser.Profile == "" && settings.Browser.Mode == t.current.Browser.Mode {
+		settings.Browser.Profile = t.current.Browser.Profile
 	}
-	hadModel := t.settings.Model.IsSet()
-	t.settings = settings
-	t.mu.Unlock()
 	stored := storedSettings{Settings: settings}
 	if hasCredential(settings.Model) {
-		t.manager.learn(settings.Model)
+		t.store.learn(settings.Model)
 		stored.Model, stored.ModelHash = config.Model{}, hashOf(settings.Model)
-	} else if !hadModel && !settings.Model.IsSet() {
-		stored.ModelHash = t.manager.modelHashOf(t.id) // Its key may only be unknown since a restart.
+	} else if !t.current.Model.IsSet() && !settings.Model.IsSet() {
+		stored.ModelHash = t.store.modelHashOf(t.id) // Its key may only be unknown since a restart.
 	}
-	if err := t.manager.Store.Attach(t.id, store.Settings, stored); err != nil {
+	t.current = settings
+	if err := t.store.store.Attach(t.id, store.Settings, stored); err != nil {
 		t.log.Error("cannot store the task's settings", zap.Error(err))
 	}
 }
 
 // modelHashOf returns what stands in for a task's model, if that has a credential.
-func (m *Manager) modelHashOf(id string) string {
+func (s *settingsStore) modelHashOf(id string) string {
 	var stored storedSettings
-	_ = m.Store.Attached(id, store.Settings, &stored) // A new task has none.
+	_ = s.store.Attached(id, store.Settings, &stored) // A new task has none.
 	return stored.ModelHash
 }
 
-// settingsOf returns the settings that a task last ran with. Their model is unset if its credential
+// of returns the settings that a task last ran with. Their model is unset if its credential
 // is in neither config.json nor any call since the daemon started.
-func (m *Manager) settingsOf(id string) (config.Settings, error) {
+func (s *settingsStore) of(id string) (config.Settings, error) {
 	var stored storedSettings
-	if err := m.Store.AttachedIfAny(id, store.Settings, &stored); err != nil {
+	if err := s.store.AttachedIfAny(id, store.Settings, &stored); err != nil {
 		return config.Settings{}, err
 	}
 	if stored.ModelHash != "" {
-		own, _ := m.Settings() // Broken settings only mean that they hold no model.
-		m.learn(own.Model)
-		if model, ok := m.models.Load(stored.ModelHash); ok {
+		own, _ := s.own() // Broken settings only mean that they hold no model.
+		s.learn(own.Model)
+		if model, ok := s.models.Load(stored.ModelHash); ok {
 			stored.Model, _ = model.(config.Model)
 		}
 	}
@@ -90,10 +113,4 @@ func canDrive(source store.Source, settings config.Settings) error {
 		return errors.New("a model was driving this task, and it is not set here; call resume_task from the client that has it, or take the task over by giving its task_id to the browser tools")
 	}
 	return nil
-}
-
-func (t *Task) currentSettings() config.Settings {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.settings
 }

@@ -19,18 +19,18 @@ import (
 // mostOffered is how many skills the model's prompt names.
 const mostOffered = 100
 
-func (m *Manager) library() skill.Library { return skill.Library(m.Home.SkillsDir()) }
+func (s *services) library() skill.Library { return skill.Library(s.Home.SkillsDir()) }
 
-func (m *Manager) listSkills() []skill.Entry {
-	entries, err := m.library().List()
+func (s *services) listSkills() []skill.Entry {
+	entries, err := s.library().List()
 	if err != nil {
-		m.Log.Warn("cannot list the skills", zap.Error(err))
+		s.Log.Warn("cannot list the skills", zap.Error(err))
 	}
 	return entries
 }
 
 // withSkills checks what a call says of skills, and returns its spec with the skill that it follows.
-func (m *Manager) withSkills(asked spec) (spec, error) {
+func (s *services) withSkills(asked spec) (spec, error) {
 	if asked.SaveAs != "" {
 		asked.SaveAs = skill.Tidy(asked.SaveAs)
 		if err := skill.CheckName(asked.SaveAs); err != nil {
@@ -48,11 +48,11 @@ func (m *Manager) withSkills(asked spec) (spec, error) {
 	case len(asked.Steps) > 0:
 		return asked, errors.New(`"skill" and "steps" both say what to do; leave one of them out`)
 	}
-	found, err := m.library().Load(asked.Skill)
+	found, err := s.library().Load(asked.Skill)
 	if err != nil {
 		return asked, err
 	}
-	instructions := m.vault.Redact(found.Instructions(asked.Params))
+	instructions := s.vault.Redact(found.Instructions(asked.Params))
 	switch {
 	case found.Script == nil:
 		asked.Guidance = strings.TrimSpace(asked.Guidance + "\n\nFollow the skill " + found.Name + ": " + instructions)
@@ -67,14 +67,14 @@ func (m *Manager) withSkills(asked spec) (spec, error) {
 		return asked, err
 	}
 	asked.Steps, asked.Replay = newReplay(moves, found)
-	asked.Replay.Purpose = m.vault.Redact(found.Purpose(asked.Params))
+	asked.Replay.Purpose = s.vault.Redact(found.Purpose(asked.Params))
 	return asked, nil
 }
 
 // extraTools are offered to the model along with the browser's.
-func (t *Task) extraTools() []agent.Tool {
+func (t modelSource) extraTools() []agent.Tool {
 	return []agent.Tool{t.skillTool(func(_ context.Context, name string) (string, error) {
-		found, err := t.manager.library().Load(name)
+		found, err := t.library().Load(name)
 		if err != nil {
 			return "", err
 		}
@@ -83,7 +83,7 @@ func (t *Task) extraTools() []agent.Tool {
 }
 
 // skillTool is read_skill over some source of skills.
-func (t *Task) skillTool(read func(ctx context.Context, name string) (string, error)) agent.Tool {
+func (t modelSource) skillTool(read func(ctx context.Context, name string) (string, error)) agent.Tool {
 	return agent.Bind(tool.ReadSkill(), func(ctx context.Context, args json.RawMessage) tool.Result {
 		var asked struct {
 			Name string `json:"name"`
@@ -94,16 +94,16 @@ func (t *Task) skillTool(read func(ctx context.Context, name string) (string, er
 			text, err = read(ctx, strings.TrimSpace(asked.Name))
 		}
 		if err != nil {
-			return tool.Errorf("%s", t.manager.vault.Redact(sentence(err.Error())))
+			return tool.Errorf("%s", t.vault.Redact(sentence(err.Error())))
 		}
-		return tool.Result{Text: t.manager.vault.Redact(text)}
+		return tool.Result{Text: t.vault.Redact(text)}
 	})
 }
 
 // extraRole ends the system prompt: the skills by name and description, and where a replay stopped.
-func (t *Task) extraRole() string {
+func (t modelSource) extraRole() string {
 	var role strings.Builder
-	usable := slices.DeleteFunc(t.manager.listSkills(), func(entry skill.Entry) bool { return entry.Problem != "" })
+	usable := slices.DeleteFunc(t.listSkills(), func(entry skill.Entry) bool { return entry.Problem != "" })
 	for i, entry := range usable[:min(len(usable), mostOffered)] {
 		role.WriteString(either(i == 0, "\nSkills say how such tasks were done before. If one fits, call read_skill first.\n", ""))
 		role.WriteString("- " + entry.Name + ": " + clip(entry.Description, 300) + "\n")
@@ -111,7 +111,7 @@ func (t *Task) extraRole() string {
 	if over := t.handedOver(); over != nil {
 		role.WriteString("\n" + t.handOverText(over, untrustedText(over.Why)) + "\n")
 	}
-	return t.manager.vault.Redact(role.String())
+	return t.vault.Redact(role.String())
 }
 
 // skillNote is what a caller that drives the task needs to know of its skill, until it has taken a step.

@@ -30,8 +30,8 @@ func (c stepCheck) run(ctx context.Context) (secret string, err error) {
 		return "", err
 	}
 	if url := c.address(); url != "" {
-		if _, err = c.task.checkSite(url); errors.Is(err, errMustAsk) && c.showTarget != nil {
-			err = c.task.admitSite(ctx, url)
+		if _, err = c.task.sites.check(url); errors.Is(err, errMustAsk) && c.showTarget != nil {
+			err = c.task.sites.admit(ctx, url)
 		}
 	}
 	if err == nil {
@@ -60,7 +60,7 @@ func (c stepCheck) secret() (string, error) {
 	if c.step.Do != protocol.Type || c.step.Format == "markdown" {
 		return "", errors.New("a secret can only be typed, as plain text; use a type step without format")
 	}
-	return c.task.manager.vault.Fill(text, c.intent.URL, c.intent.Target != nil && c.intent.Target.Password)
+	return c.task.vault.Fill(text, c.intent.URL, c.intent.Target != nil && c.intent.Target.Password)
 }
 
 // approval is a sensitive step that the person allowed.
@@ -71,29 +71,26 @@ type approval struct {
 
 func (c stepCheck) approve(ctx context.Context) error {
 	t := c.task
-	t.mu.Lock()
-	approvals, last := t.settings.Approvals, t.approved
-	t.mu.Unlock()
-	if !approvals.CoversActions() {
+	if !t.config.get().Approvals.CoversActions() {
 		return nil
 	}
 	risk := guard.RiskOf(c.step, c.intent.Target, c.intent.Submits)
 	// The page's own "Are you sure?" about the step that was just approved is the same decision.
-	if risk == "" || c.step.Do == protocol.Dialog && last == (approval{c.view.Number - 1, risk}) {
+	if risk == "" || c.step.Do == protocol.Dialog && t.sites.approved.Load() == (approval{c.view.Number - 1, risk}) {
 		return nil
 	}
 	site, err := guard.SiteOf(c.intent.URL)
 	if err != nil {
 		return err
 	}
-	if granted, err := t.manager.Store.HasGrant(site, risk); granted || err != nil {
+	if granted, err := t.Store.HasGrant(site, risk); granted || err != nil {
 		return err
 	}
 	if c.showTarget == nil {
 		return errMustAsk
 	}
 	reply, err := t.ask(ctx, protocol.Ask{
-		Kind: protocol.AskAction, Risk: risk, Site: site, URL: clip(t.manager.vault.Redact(c.intent.URL), 2000),
+		Kind: protocol.AskAction, Risk: risk, Site: site, URL: clip(t.vault.Redact(c.intent.URL), 2000),
 		Text: c.view.Text, Step: &c.view.Step, Target: c.view.Target,
 	}, c.showTarget)
 	switch choice := protocol.Choice(reply); {
@@ -102,10 +99,8 @@ func (c stepCheck) approve(ctx context.Context) error {
 	case choice == protocol.Deny:
 		return fmt.Errorf("the person did not allow this (%s); do not try to do it another way", c.view.Text)
 	case choice == protocol.AllowAlways && site != "":
-		return t.manager.addGrant(site, risk)
+		return t.addGrant(site, risk)
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.approved = approval{c.view.Number, risk}
+	t.sites.approved.Store(approval{c.view.Number, risk})
 	return nil
 }

@@ -1,208 +1,119 @@
-// Package task owns the state of tasks. It takes each task's steps from a model, a list or the MCP
-// caller, sends them to a Hub, and journals every one before its input is sent.
+// Package task owns the life of tasks. It takes each task's steps from a model, a list or the MCP
+// caller, sends them to a Hub, and journals every one before its input is sent. What a task may do
+// next is decided in state, and each of a Task's parts owns one side of it.
 package task
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
-	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/config"
+	"github.com/tabhand/tabhand/internal/task/state"
 	"github.com/tabhand/tabhand/internal/task/store"
-	"github.com/tabhand/tabhand/internal/tool"
-	"github.com/tabhand/tabhand/internal/tool/browser"
 )
 
-// How long an ending task waits for its last screenshot. A Hub answers as soon as it can, so
-// only one that is stuck uses up the first. Stopping must feel immediate; its picture may come later.
-const (
-	finishSightBound = time.Minute
-	stopSightBound   = 350 * time.Millisecond
-)
-
-// errEnded is the cause with which an ending task cancels its own work.
-var errEnded = errors.New("the task has ended")
-
-// Task is one stretch of a task's life, from its start or resumption to an end:
-//
-//	running ⇄ waiting → completed | failed | stopped
-//
-// Resuming an ended task makes a new Task from its stored record.
+// Task is one stretch of a task's life, from its start or resumption to an end. Resuming an ended
+// task makes a new Task from its stored record.
 type Task struct {
-	id      string
-	spec    spec
-	manager *Manager
-	log     *zap.Logger
-	link    *link
-	tracer  tracer
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
-	ending  sync.Once
-	// turn is held by whoever is using the browser, asking by the open ask, and admitting while a site is decided.
-	turn, asking, admitting chan struct{}
-	// logging is held while the model's log is written.
-	logging sync.Mutex
+	*services
+	// others are the tasks among which it finds its parent and makes its children.
+	others *registry
+	id     string
+	spec   spec
+	log    *zap.Logger
+	// ctx ends when the task must do no more.
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	// starting is held while the task is given its settings and its driver.
+	starting sync.Mutex
+	// call is the only step of a task of one call.
+	call *toolStep
 
-	mu       sync.Mutex
-	record   store.Task
-	standing standing
-	waits    waitClock
-	settings config.Settings
-	view     *browser.View
-	hasSlot  bool
-	// driven is set while a goroutine supplies the steps. It is not for a caller's task, or after a restart.
-	driven bool
-	// told is set once a caller has heard of the present wait.
-	told bool
-	// changed is closed and replaced at each change of state.
-	changed     chan struct{}
-	watchers    map[chan string]struct{}
-	corrections []string
-	thought     thought
-	// typed holds the passwords that were typed and that the database does not know.
-	typed []string
-	// passed counts the steps of a list that will not be run again.
-	passed int
-	// unheard holds results of browser calls whose caller had stopped waiting.
-	unheard []tool.Result
-
-	recovery recovery
-	// After a crash of the daemon, orphaned is set until something drives the task, and restarted until its
-	// model is told. unasked is set while a list that nobody has resumed finds its place.
-	orphaned, restarted, unasked bool
-
-	paused *pause
-	pauses int
-	// handled is set from the person's taking over until the page is looked at again.
-	handled bool
-	// sites holds the sites that the person allowed or denied for this task alone.
-	sites    map[string]bool
-	approved approval
-
-	answers answers
-	// child is the agent's task for which this one waits, and parent the task that waits for this one.
-	child, parent *Task
+	life        *life
+	config      *taskSettings
+	asks        *asker
+	pauses      pauser
+	slot        *slot
+	steps       *stepLog
+	results     *results
+	corrections corrections
+	recovery    *recovery
+	sites       *siteGuard
+	passwords   *passwords
+	trail       *trail
+	family      *family
+	answers     answers
+	link        *link
+	page        *page
 }
 
-// snapshot returns the record, and a channel that closes when it next changes.
-func (t *Task) snapshot() (store.Task, <-chan struct{}) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.record, t.changed
+// newTask reads a task's parts from the store. Nothing drives it yet.
+func newTask(others *registry, from store.Task, asked spec, first state.State) (*Task, error) {
+	t := &Task{
+		services: others.services, others: others, id: from.ID, spec: asked, log: others.Log.With(zap.String("task", from.ID)),
+		life: newLife(from, first), results: &results{}, family: &family{},
+	}
+	t.ctx, t.cancel = context.WithCancelCause(context.Background())
+	t.life.keep, t.life.carryOut = t.keep, t.carryOut
+	t.asks, t.pauses, t.slot = newAsker(t.life), pauser{t.life, t.family}, &slot{queue: t.queue, life: t.life}
+	t.steps = &stepLog{life: t.life, journal: t.journal, publish: t.broadcast, progress: t.results.progress}
+	t.config = &taskSettings{store: t.settings, id: t.id, log: t.log}
+	t.passwords, t.trail = &passwords{services: t.services, id: t.id, config: t.config}, newTrail(t.services, t.id)
+	t.link = newLink(t)
+	t.page = newPage(t.services, t.runner())
+	crashes, crashesErr := loadStored[crashes](t.services, t.id, store.Recovery)
+	messages, messagesErr := loadStored[[]string](t.services, t.id, store.Corrections)
+	decided, decidedErr := loadStored[map[string]bool](t.services, t.id, store.Sites)
+	t.recovery, t.corrections = &recovery{stored: crashes}, corrections{messages, t.family}
+	t.sites = &siteGuard{services: t.services, scope: asked.Sites, config: t.config, ask: t.ask, decided: decided, turn: make(chan struct{}, 1)}
+	return t, errors.Join(crashesErr, messagesErr, decidedErr)
 }
 
-// update changes the record, stores it and tells everyone who watches.
-func (t *Task) update(change func(*store.Task)) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	before := t.record
-	change(&t.record)
-	t.record.ShowSource()
-	if t.record == before {
-		return
+// keep stores a changed record, and tells the Hubs.
+func (t *Task) keep(before, after store.Task) {
+	t.journal.KeepTask(after)
+	if after.State.Ended() && !before.State.Ended() {
+		t.tidy(after)
 	}
-	t.record.Updated = time.Now().UnixMilli()
-	t.waits.note(t.record.State)
-	t.manager.keepTask(t.record)
-	if t.record.State.Ended() && !before.State.Ended() {
-		t.tidy()
-	}
-	if t.record.State != before.State || t.record.Summary != before.Summary || askID(t.record) != askID(before) {
-		t.told = false
-		close(t.changed)
-		t.changed = make(chan struct{})
-	}
-	t.manager.broadcast(protocol.Event{Tasks: []protocol.TaskView{t.record.TaskView}})
+	t.broadcast(protocol.Event{Tasks: []protocol.TaskView{after.TaskView}})
 }
 
-func askID(record store.Task) string {
-	if record.Ask == nil {
-		return ""
+// carryOut does the effects of the task's events.
+func (t *Task) carryOut(effect state.Effect, now state.State) {
+	switch effect {
+	case state.Launch, state.Relaunch:
+		t.spawn(func() { t.drive(effect == state.Relaunch) })
+	case state.JournalStep: // Whoever starts the step has done it.
+	case state.PauseHub:
+		lost := t.link.pause()
+		t.spawn(func() { t.pauses.outwait(t.ctx, now.Pauses, lost) })
+	case state.StorePause:
+		t.attach(t.id, store.Pause, now.Pause)
+	case state.StoreInterruption:
+		t.recovery.change(func(c *crashes) { c.Waits = either(now.Phase == state.Interrupted, now.Summary, "") })
+	case state.FreeSlot:
+		t.slot.free()
+	case state.Finish:
+		t.cancel(state.ErrOver)
+		t.spawn(func() { t.finish(now.End, now.Summary) })
+	case state.Release:
+		t.cancel(state.ErrOver)
+		t.link.release()
 	}
-	return record.Ask.ID
 }
 
-// end ends the task, unless it has ended already, and returns once it has. The caller must not hold the turn.
-func (t *Task) end(state protocol.State, summary string) {
-	t.ending.Do(func() {
-		t.cancel(errEnded)
-		bound := finishSightBound
-		if state == protocol.Stopped {
-			bound = stopSightBound
-		}
-		t.turn <- struct{}{} // Never given back: the journal is final from here.
-		t.stopChildren()
-		t.manager.keepLastSight(t.id, nil) // That of an earlier end is out of date.
-		sight := t.link.release(bound)
-		if state == protocol.Stopped && t.source() == store.FromCall {
-			summary = t.manager.callStopped(t.id)
-		}
-		t.manager.box.Release(t.id)
-		if state != protocol.Completed {
-			summary += t.manager.doubt(t.id)
-		} else {
-			summary = t.withUnread(t.withSaved(t.withDoubt(summary)))
-		}
-		summary = t.manager.vault.Redact(summary)
-		t.update(func(record *store.Task) {
-			record.State, record.Hold, record.Ask, record.Summary = state, "", nil, summary
-			t.freeSlot()
-			if sight.URL != "" {
-				record.URL = sight.URL
-			}
-		})
-		t.manager.forget(t)
-		t.log.Info("task ended", zap.String("state", string(state)))
+// spawn runs the task's work in the background. A panic fails that task alone.
+func (t *Task) spawn(work func()) {
+	t.workers.start(work, func(cause any) {
+		t.fail(fmt.Errorf("tabhand hit a bug of its own (%v); please report it with the log", cause))
 	})
 }
 
-// browse runs one use of the browser, when it is its turn.
-func (t *Task) browse(ctx context.Context, use func(*browser.View) tool.Result) tool.Result {
-	release, err := enter(ctx, t.turn)
-	if err != nil {
-		return tool.Errorf("Not run, because %v.", err)
-	}
-	defer release()
-	t.mu.Lock()
-	if t.view == nil {
-		t.view = browser.New(t.runner(), t.settings.Workspace, t.manager.Home)
-	}
-	view := t.view
-	t.mu.Unlock()
-	result := use(view)
-	// Reports are redacted as they arrive, but printing can join a value that the page had split.
-	result.Text = t.manager.vault.Redact(result.Text)
-	return result
-}
+func (t *Task) source() store.Source { return t.life.view().Source }
 
-// watch returns the task's progress lines from now on, and the function that ends them.
-func (t *Task) watch() (<-chan string, func()) {
-	const backlog = 256
-	lines := make(chan string, backlog)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.watchers[lines] = struct{}{}
-	return lines, func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		delete(t.watchers, lines)
-	}
-}
-
-// progress tells the watchers. One that does not keep up misses lines and delays nothing.
-func (t *Task) progress(line string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for watcher := range t.watchers {
-		offer(watcher, line)
-	}
-}
-
-func (t *Task) source() store.Source {
-	record, _ := t.snapshot()
-	return record.Source
-}
+// title names a task for people, who know its goal, and for clients, who know its id.
+func (t *Task) title() string { return "task " + t.id + " (" + quoted(t.spec.Goal) + ")" }

@@ -28,78 +28,70 @@ func (m *Manager) CallTool(ctx context.Context, request tool.Request, offered to
 	case !needsApproval:
 		return run(ctx, nil)
 	}
-	result, err := m.asTask(ctx, call{Request: request, progress: progress}, toolStep{
+	return m.tasks.asTask(ctx, call{Request: request, progress: progress}, toolStep{
 		name: offered.Name, args: request.Args, needsApproval: true,
 		run: func(ctx context.Context, _ *browser.View) tool.Result { return run(ctx, nil) },
 	})
-	if err != nil {
-		return failure(offered.Name, err)
-	}
-	return result
 }
 
 // asTask makes a client's call a task of that one step. Nothing ever resumes such a task, so the call runs at most once.
-func (m *Manager) asTask(ctx context.Context, c call, step toolStep) (tool.Result, error) {
-	m.admitting.Lock()
-	t, err := m.create(c.Request, spec{Brief: agent.Brief{Goal: clip(describeTool(m.toolUse(step)), 120)}}, store.FromCall, false)
+func (r *registry) asTask(ctx context.Context, c call, step toolStep) tool.Result {
+	r.admitting.Lock()
+	t, err := r.create(c.Request, spec{Brief: agent.Brief{Goal: clip(describeTool(r.toolUse(step)), 120)}}, store.FromCall, false)
 	if err == nil {
-		t.mu.Lock()
-		t.driven = true
-		t.mu.Unlock()
+		t.call = &step
 	}
-	m.admitting.Unlock()
+	r.admitting.Unlock()
 	if err != nil {
-		return tool.Result{}, err
+		return failure(c.Tool, err)
 	}
 	c.HeldUp = c.Tool
-	result, err := m.await(ctx, c, t.id, defaultWait, func() error {
-		m.spawn(t, func() { t.endWith(t.useTool(t.ctx, step)) })
-		return nil
-	})
-	if _, waits := tool.ApprovalOf(result.Task); !waits || c.WillAsk || hasStatus(c.Request) {
-		return advise(c.Request, result), err
+	told, err := r.await(ctx, c, t.id, defaultWait, func() error { return t.start(c.Settings, c.ClientID) })
+	if _, waits := tool.ApprovalOf(&told.task.TaskView); waits && !c.WillAsk && !canPoll(c.Request) {
+		// This client cannot come back for the result, so its call waits for as long as one may.
+		told, err = r.await(ctx, c, t.id, defaultWait, nil)
 	}
-	// This client cannot come back for the result, so its call waits for as long as one may.
-	result, err = m.await(ctx, c, t.id, defaultWait, nil)
-	return advise(c.Request, result), err
+	return r.answer(told, err, c.Request)
 }
 
-// endWith ends a task of one call with that call's result.
-func (t *Task) endWith(own tool.Result) {
+// callSource is the source of the only step of a task of one call.
+type callSource struct{ *Task }
+
+func (t callSource) run() (protocol.State, string, error) {
 	const summaryRunes = 2000
-	if t.ctx.Err() != nil { // Whoever stopped the task ends it.
-		return
+	own := t.useTool(t.ctx, *t.call)
+	if err := context.Cause(t.ctx); err != nil {
+		return "", "", err
 	}
 	summary := plaintext.Shorten(own.Text, summaryRunes)
-	if err := t.manager.Store.Attach(t.id, store.CallResult, own); err != nil {
+	if err := t.Store.Attach(t.id, store.CallResult, own); err != nil {
 		summary += "\nThe whole result could not be kept: " + sentence(err.Error())
 	}
 	if own.IsError {
-		t.end(protocol.Failed, summary)
-	} else {
-		t.end(protocol.Completed, summary)
+		return protocol.Failed, summary, nil
 	}
+	return protocol.Completed, summary, nil
 }
 
 // callResult returns what the tool of an ended task of one call gave, or else how the task ended.
-func (m *Manager) callResult(record store.Task) (own tool.Result) {
-	if m.Store.Attached(record.ID, store.CallResult, &own) != nil {
+func (s *services) callResult(record store.Task) (own tool.Result) {
+	if s.Store.Attached(record.ID, store.CallResult, &own) != nil {
 		return tool.Result{Text: record.Summary, IsError: record.State != protocol.Completed}
 	}
 	return own
 }
 
 // ownResult returns the result of an ended task of one call as the tool gave it, if that is what a caller awaits.
-func (m *Manager) ownResult(c call, record store.Task) (tool.Result, bool) {
-	if c.HeldUp == "" || record.Source != store.FromCall || !record.State.Ended() {
-		return tool.Result{}, false
+func (s *services) ownResult(c call, task record) *tool.Result {
+	if c.HeldUp == "" || task.Source != store.FromCall || !task.State.Ended() {
+		return nil
 	}
-	return m.callResult(record), true
+	return new(s.callResult(task.Task))
 }
 
 // callStopped words the end of a task of one call that did not get to its own.
-func (m *Manager) callStopped(id string) string {
-	for _, step := range m.lastSteps(id, 1) {
+func (s *services) callStopped(id string) string {
+	for _, step := range s.journal.Last(id, 1) {
 		if step.Status == protocol.StepDone {
 			return "The call was done, but its task was stopped before the result was kept."
 		}

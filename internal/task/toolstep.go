@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/task/journal"
+	"github.com/tabhand/tabhand/internal/task/state"
 	"github.com/tabhand/tabhand/internal/task/store"
 	"github.com/tabhand/tabhand/internal/text/plaintext"
 	"github.com/tabhand/tabhand/internal/tool"
@@ -43,7 +45,7 @@ func (t *Task) useTool(ctx context.Context, call toolStep) tool.Result {
 	}
 	return t.browse(ctx, func(view *browser.View) tool.Result {
 		step := t.newToolStep(call)
-		err := t.clearTool(ctx, step.Tool, call.needsApproval)
+		err := t.approveTool(ctx, step.Tool, call.needsApproval)
 		step.At = time.Now().UnixMilli()
 		if err == nil && call.needsApproval {
 			approved := *step.Tool // The ask's records share the first.
@@ -51,17 +53,17 @@ func (t *Task) useTool(ctx context.Context, call toolStep) tool.Result {
 			step.Tool, step.Text = &approved, step.Text+", as the person allowed"
 		}
 		if err == nil {
-			err = t.startStep(step)
+			err = t.startToolStep(ctx, &step, call.earlier != nil)
 		}
 		result := tool.Errorf("%s was not run, because %v.", call.name, err)
 		if err == nil {
-			result = tool.Guard(t.log, t.manager.logPath(), func() tool.Result { return call.run(ctx, view) })
+			result = tool.Guard(t.log, t.logPath(), func() tool.Result { return call.run(ctx, view) })
 		}
 		outcome := protocol.Outcome{Ending: protocol.EndDone}
 		if result.IsError && err == nil && ctx.Err() != nil {
 			outcome = protocol.Outcome{Ending: protocol.EndUnknown, Failure: protocol.FailStopped, Note: "it was cut short, because " + context.Cause(ctx).Error()}
 		} else if result.IsError {
-			outcome = protocol.Outcome{Ending: protocol.EndFailed, Failure: protocol.FailToolError, Note: clip(t.manager.vault.Redact(result.Text), mostKeptRunes)}
+			outcome = protocol.Outcome{Ending: protocol.EndFailed, Failure: protocol.FailToolError, Note: clip(t.vault.Redact(result.Text), mostKeptRunes)}
 			if err != nil {
 				outcome.Failure = protocol.FailNotAllowed
 			}
@@ -69,42 +71,42 @@ func (t *Task) useTool(ctx context.Context, call toolStep) tool.Result {
 				outcome.Ending = protocol.EndUnknown
 			}
 		}
-		step = settle(step, outcome)
+		step = journal.Settled(step, outcome)
 		if err == nil {
-			t.mu.Lock()
-			step.Tokens += t.thought.tokens // Those of an agent that did the step.
-			t.mu.Unlock()
+			step.Tokens += t.steps.spend(0) // Those of an agent that did the step.
 		}
-		t.manager.keepStep(step)
-		t.progress(stepLine(step.StepView))
-		t.showStep(step)
+		t.steps.finish(step)
 		return result
 	})
 }
 
-// clearTool returns once a tool step may start, or says why it may not.
-func (t *Task) clearTool(ctx context.Context, use *protocol.ToolUse, needsApproval bool) error {
-	if needsApproval {
-		reply, err := t.ask(ctx, protocol.Ask{Kind: protocol.AskTool, Text: describeTool(use), Tool: use}, nil)
-		if err != nil {
+// approveTool returns once a tool step has what approval it needs, or says why it has not.
+func (t *Task) approveTool(ctx context.Context, use *protocol.ToolUse, needsApproval bool) error {
+	if !needsApproval {
+		return nil
+	}
+	reply, err := t.ask(ctx, protocol.Ask{Kind: protocol.AskTool, Text: describeTool(use), Tool: use}, nil)
+	if err == nil && protocol.Choice(reply) == protocol.Deny {
+		return errors.New("the person did not allow it; do not try to do it another way")
+	}
+	return err
+}
+
+// startToolStep outwaits any pause. It waits for no slot: those share out the browser and the model.
+func (t *Task) startToolStep(ctx context.Context, step *store.Step, continues bool) error {
+	kind := state.StartStep
+	if continues {
+		kind = state.ContinueStep
+	}
+	for {
+		_, _ = t.life.until(ctx, isUnpaused) // Its error is ctx's.
+		if step.At = time.Now().UnixMilli(); ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err := t.startStep(kind, *step); !errors.Is(err, state.ErrPaused) {
 			return err
 		}
-		if protocol.Choice(reply) == protocol.Deny {
-			return errors.New("the person did not allow it; do not try to do it another way")
-		}
 	}
-	// It waits for no slot: those share out the browser and the model.
-	for ctx.Err() == nil {
-		paused, _, _ := t.pauseState()
-		if paused == nil {
-			break
-		}
-		select {
-		case <-paused.over:
-		case <-ctx.Done():
-		}
-	}
-	return context.Cause(ctx)
 }
 
 func (t *Task) newToolStep(call toolStep) store.Step {
@@ -113,18 +115,14 @@ func (t *Task) newToolStep(call toolStep) store.Step {
 		step.Status, step.Failure, step.Note = protocol.StepStarted, "", ""
 		return step
 	}
-	use := t.manager.toolUse(call)
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	step, use := t.steps.next(), t.toolUse(call)
 	// The journal keeps one step for each place in an order, and no Hub's order has the id 0.
-	return store.Step{Index: t.record.Steps, StepView: protocol.StepView{
-		TaskID: t.id, Number: t.record.Steps + 1, Tool: use, Reason: t.thought.reason, Tokens: t.thought.tokens,
-		Status: protocol.StepStarted, Text: describeTool(use),
-	}}
+	step.Index, step.Tool, step.Text = step.Number-1, use, describeTool(use)
+	return step
 }
 
 // toolUse returns a call as people see it: redacted, with nothing hidden, and whole if they must decide on it.
-func (m *Manager) toolUse(call toolStep) *protocol.ToolUse {
+func (s *services) toolUse(call toolStep) *protocol.ToolUse {
 	var given map[string]json.RawMessage
 	_ = json.Unmarshal(call.args, &given) // They have passed the tool's schema.
 	// What the call acts on comes first, for where only one argument is shown.
@@ -138,7 +136,7 @@ func (m *Manager) toolUse(call toolStep) *protocol.ToolUse {
 		delete(given, name)
 		value := string(raw)
 		_ = json.Unmarshal(raw, &value) // What is no string stays as written.
-		value = m.vault.Redact(value)
+		value = s.vault.Redact(value)
 		if !call.needsApproval {
 			value = plaintext.Shorten(value, mostKeptRunes)
 		}

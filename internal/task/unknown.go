@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
@@ -14,38 +15,39 @@ import (
 
 // answers say which calls of unknown outcome the person may have been asked about since. Times are in Unix milliseconds.
 type answers struct {
+	mu sync.Mutex
 	// own is the time of the last answer. informed is that of the last one to a question asked in
 	// knowledge of the relatives' calls, which a child has only once it has been warned.
 	own, informed int64
 	warned        bool
 }
 
-func (t *Task) noteAnswer() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.answers.own = time.Now().UnixMilli(); t.answers.warned || t.spec.Parent == "" {
-		t.answers.informed = t.answers.own
+func (a *answers) note(isChild bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.own = time.Now().UnixMilli(); a.warned || !isChild {
+		a.informed = a.own
 	}
 }
 
-// doubtOver names a step that made the same call with an unknown outcome, if there is one. Those of
+// unknownTwin names a step that made the same call with an unknown outcome, if there is one. Those of
 // the task's parent and children count too, or handing a part over again would repeat it. Only a
 // call that the person may have been asked about since is the model's to repeat.
-func (t *Task) doubtOver(call toolStep) string {
-	doubtful, err := t.manager.Store.UnknownSteps(cmp.Or(t.spec.Parent, t.id))
+func (t *Task) unknownTwin(call toolStep) string {
+	unknown, err := t.Store.UnknownSteps(cmp.Or(t.spec.Parent, t.id))
 	if err != nil {
 		return "" // The step cannot be journalled either, and so will not run.
 	}
 	var parentInformed int64
-	if parent, _ := t.relatives(); parent != nil {
-		parent.mu.Lock()
+	if parent := t.family.parent.Load(); parent != nil {
+		parent.answers.mu.Lock()
 		parentInformed = parent.answers.informed
-		parent.mu.Unlock()
+		parent.answers.mu.Unlock()
 	}
-	use := t.manager.toolUse(call)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, step := range doubtful {
+	use := t.toolUse(call)
+	t.answers.mu.Lock()
+	defer t.answers.mu.Unlock()
+	for _, step := range unknown {
 		switch {
 		case step.Tool == nil || step.Tool.Name != use.Name || !slices.EqualFunc(step.Tool.Arguments, use.Arguments, sameArgument):
 		case step.TaskID == t.id && step.At >= t.answers.own:
@@ -72,11 +74,11 @@ func sameArgument(a, b protocol.Argument) bool {
 	return a.Name == b.Name && packed(a.Value) == packed(b.Value)
 }
 
-// withDoubt warns of a success that was claimed straight after a call of unknown outcome, with no look at its effect.
-func (t *Task) withDoubt(summary string) string {
-	for _, step := range t.manager.lastSteps(t.id, 1) {
+// withUnknownCall warns of a success that was claimed straight after a call of unknown outcome, with no look at its effect.
+func (t *Task) withUnknownCall(summary string) string {
+	for _, step := range t.journal.Last(t.id, 1) {
 		if step.Tool != nil && t.source() == store.FromModel && t.spec.OutputSchema == nil {
-			return summary + t.manager.doubt(t.id)
+			return summary + t.unknownOutcome(t.id)
 		}
 	}
 	return summary

@@ -197,7 +197,10 @@ func (v *Vault) release(entries []entry, name, site string, passwordField bool) 
 	value := cmp.Or(secret.Value, v.fetched[secret.Key])
 	if value == "" {
 		var err error
-		if value, err = v.ring.Get(secret.Key); err != nil {
+		v.mu.Unlock() // The keyring may wait for the person, and every task's reports need the vault meanwhile.
+		value, err = v.ring.Get(secret.Key)
+		v.mu.Lock()
+		if err != nil {
 			return "", fmt.Errorf("the keyring did not give the secret %q (%w); ask the person to unlock it, or to store the secret again", name, err)
 		}
 		v.fetched[secret.Key] = value

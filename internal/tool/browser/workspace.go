@@ -78,3 +78,6 @@ func (w workspace) save(name, text string) (string, error) {
 	defer folder.Close()
 	return folder.SaveNew(name, strings.NewReader(text))
 }
+
+// UseWorkspace makes a folder the workspace of the calls that follow.
+func (v *View) UseWorkspace(dir string) { v.workspace.dir = dir }

@@ -1,0 +1,141 @@
+package task
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/task/state"
+	"github.com/tabhand/tabhand/internal/task/store"
+)
+
+// stopSightBound is how long a stop waits for its screenshot. It must feel immediate, and the picture may come later.
+const stopSightBound = 350 * time.Millisecond
+
+// interruption is the error with which a task comes to wait for resume_task.
+type interruption struct{ summary string }
+
+func (i interruption) Error() string { return i.summary }
+
+// halt is the error with which a task stops, though nothing is wrong with its work.
+type halt struct{ reason string }
+
+func (h halt) Error() string { return h.reason }
+
+// deadEnd is the error with which a list fails for good, so that only taking it over can help.
+type deadEnd struct{ summary string }
+
+func (d deadEnd) Error() string { return d.summary }
+
+// beginEnd lets the task take no more steps, and reports whether this is what ends it.
+func (t *Task) beginEnd(end protocol.State, summary string) bool {
+	return t.life.send(state.Event{Kind: state.End, End: end, Summary: summary}) == nil
+}
+
+// end ends the task, unless it has ended already, and returns once it has. The caller must not hold the page's turn.
+func (t *Task) end(end protocol.State, summary string) {
+	t.beginEnd(end, summary)
+	t.awaitEnd()
+}
+
+func (t *Task) awaitEnd() {
+	_, _ = t.life.until(t.workers.closing, func(s state.State) bool { return s.Phase != state.Ending }) // The next daemon ends it otherwise.
+}
+
+// finish is the state.Finish effect.
+func (t *Task) finish(end protocol.State, summary string) {
+	var sight context.Context
+	defer func() { // Also after a panic, or the task could never be ended.
+		_ = t.life.send(state.Event{Kind: state.Close, Summary: t.vault.Redact(summary)}) // It is Ending.
+		t.log.Info("task ended", zap.String("state", string(end)))
+		if sight != nil {
+			<-sight.Done() // The Hub asks whether it may read the page, also for a picture that comes late.
+		}
+		t.others.forget(t)
+	}()
+	t.page.close() // The journal is final from here.
+	t.stopChildren()
+	t.attach(t.id, store.Screenshot, nil) // That of an earlier end is out of date.
+	sight = t.link.release()
+	var impatient <-chan time.Time
+	if end == protocol.Stopped {
+		impatient = time.After(stopSightBound)
+	}
+	select {
+	case <-sight.Done():
+	case <-impatient:
+	}
+	if end == protocol.Stopped && t.source() == store.FromCall {
+		summary = t.callStopped(t.id)
+	}
+	t.box.Release(t.id)
+	if end != protocol.Completed {
+		summary += t.unknownOutcome(t.id)
+	} else {
+		summary = t.corrections.withUnread(t.withSaved(t.withUnknownCall(summary)))
+	}
+}
+
+// fail ends the task with a fault of tabhand's or of its surroundings, or has it wait if that is all it needs.
+func (t *Task) fail(err error) {
+	if waits, ok := errors.AsType[interruption](err); ok {
+		t.interrupt(waits.summary)
+		return
+	}
+	if end, ok := errors.AsType[deadEnd](err); ok {
+		t.end(protocol.Failed, end.summary)
+		return
+	}
+	t.log.Warn("task cut short", zap.Error(err))
+	if store.IsUnwritable(err) {
+		err = t.unwritable(err)
+	}
+	if stop, ok := errors.AsType[halt](err); ok {
+		t.end(protocol.Stopped, sentence(stop.reason)+"\nresume_task continues this task. Log: "+t.logPath())
+		return
+	}
+	t.end(protocol.Failed, fmt.Sprintf("%s\nOnce that is mended, resume_task continues this task. Log: %s", sentence(err.Error()), t.logPath()))
+}
+
+// interrupt leaves the task waiting, with nothing to drive it until it is resumed or taken over.
+func (t *Task) interrupt(summary string) {
+	_ = t.life.send(state.Event{Kind: state.Interrupt, Summary: summary}) // It may have been stopped meanwhile.
+}
+
+// giveUp stops a task that drives itself. A caller just gets the error, and decides.
+func (t *Task) giveUp(reason halt) error {
+	if t.life.now().Phase == state.Driving {
+		t.cancel(reason)
+	}
+	return reason
+}
+
+// tidy drops what an ended task no longer needs, once its end is stored.
+func (t *Task) tidy(ended store.Task) {
+	if t.journal.CatchUp() != nil {
+		return
+	}
+	t.passwords.settle(ended)
+	if ended.State == protocol.Completed && t.spec.hasInputs() {
+		if err := t.dropInputs(t.id); err != nil {
+			t.log.Warn("cannot drop the task's steps and parameters", zap.Error(err))
+		}
+	}
+}
+
+func (s spec) hasInputs() bool { return len(s.Steps) > 0 || len(s.Params) > 0 || s.SaveAs != "" }
+
+// dropInputs forgets a completed task's steps and parameters, which may hold a password. It also forgets
+// the skill that it saved or repaired, of which a follow-up is no part.
+func (s *services) dropInputs(id string) error {
+	var finished spec
+	if err := s.Store.Attached(id, store.Spec, &finished); err != nil || !finished.hasInputs() {
+		return err
+	}
+	finished.Steps, finished.Params, finished.Replay, finished.SaveAs = nil, nil, nil, ""
+	return s.Store.Attach(id, store.Spec, finished)
+}

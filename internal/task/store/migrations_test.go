@@ -1,0 +1,51 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"io/fs"
+	"path/filepath"
+	"testing"
+
+	"github.com/tabhand/tabhand/bridge/protocol"
+)
+
+// released returns the path of a database of an earlier format that holds one task, after some statements.
+func released(t *testing.T, format int, statements ...string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "tabhand.db")
+	db, err := sql.Open("sqlite", path)
+	must(t, err)
+	scripts, err := fs.Glob(migrations, "migrations/*.sql")
+	must(t, err)
+	for index, script := range scripts[:format] {
+		must(t, migrate(db, script, index+1))
+	}
+	must(t, (&Store{db: db}).CreateTask(Task{TaskView: protocol.TaskView{ID: "a"}}, nil))
+	for _, statement := range statements {
+		_, err := db.Exec(statement)
+		must(t, err)
+	}
+	must(t, db.Close())
+	return path
+}
+
+func TestATrailOfFormat3IsSplitWhole(t *testing.T) {
+	const trail = `{"traces":{"17/0":{"url":"https://a.test/\"é\"","param":"pw"},"17/1":{}},"reads":[{"after":2},{"after":1}],` +
+		`"results":{"0":"a \"row\"\n","3":""},"brief":["goal",""],"hand_over":{"at":3}}`
+	s, err := Open(released(t, 3, `INSERT INTO attachments VALUES ('a', 'trail', CAST('`+trail+`' AS BLOB))`))
+	must(t, err)
+	defer s.Close()
+	var head map[string]any
+	must(t, s.Attached("a", Trail, &head))
+	got := map[string]any{"head": head}
+	for _, series := range []Series{Traces, Reads, ReadResults} {
+		got[string(series)], err = Members[any](s, "a", series)
+		must(t, err)
+	}
+	const want = `{"head":{"brief":["goal",""],"hand_over":{"at":3}},"read/":{"000000":{"after":2},"000001":{"after":1}},` +
+		`"result/":{"0":"a \"row\"\n","3":""},"trace/":{"17/0":{"param":"pw","url":"https://a.test/\"é\""},"17/1":{}}}`
+	if encoded, _ := json.Marshal(got); string(encoded) != want {
+		t.Errorf("got %s", encoded)
+	}
+}
