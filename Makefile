@@ -18,7 +18,7 @@ FUZZTIME ?= 10s
 GAUNTLET_FLAGS ?= --shared
 DOCUMENTS_VENV ?= $(TOOL_CACHE)/documents-venv
 
-.PHONY: soak test-live dist cross notices golden kept-home bench-servers fuzz test-python load help demo build install test lint unit e2e gauntlet faults bench bench-documents wordpress golangci-lint vet eslint tsc test-system unit-then-e2e
+.PHONY: soak test-live dist cross notices golden kept-home bench-servers fuzz test-python load help demo build install test lint unit unit-ts e2e gauntlet faults bench bench-documents wordpress golangci-lint vet eslint tsc test-system unit-then-e2e
 
 help:
 	@echo 'make demo       publish a post on a built-in blog, in a real browser'
@@ -29,9 +29,10 @@ help:
 	@echo 'make notices    rewrite THIRD-PARTY-NOTICES.txt from the linked modules'
 	@echo 'make golden     add new tools, arguments, commands and flags to the golden files'
 	@echo 'make kept-home  keep a home folder of this version as a fixture for later ones'
-	@echo 'make test       run lint, unit, e2e and gauntlet'
+	@echo 'make test       run lint, unit, unit-ts, e2e and gauntlet'
 	@echo 'make lint       golangci-lint, go vet, ESLint and tsc'
-	@echo 'make unit       the unit tests, with the race detector'
+	@echo 'make unit       the Go unit tests, with the race detector'
+	@echo 'make unit-ts    the TypeScript unit tests'
 	@echo 'make e2e        the end-to-end tests; pick some with E2E_FLAGS="-run NAME -v"'
 	@echo 'make test-python  call /mcp with the official Python client, which it installs'
 	@echo 'make fuzz       run every fuzz target for FUZZTIME (10s)'
@@ -76,7 +77,7 @@ kept-home: test-system
 	KEEP_HOME=1 go test -count=1 -run '^TestKeepThisReleasesHome$$' ./e2e
 
 test:
-	@$(MAKE) --no-print-directory --jobs --keep-going lint gauntlet unit-then-e2e
+	@$(MAKE) --no-print-directory --jobs --keep-going lint unit-ts gauntlet unit-then-e2e
 	@echo 'All checks passed.'
 
 # Either suite fills the cores alone, so overlapping them would starve the browsers and save nothing.
@@ -91,6 +92,9 @@ unit: test-system $(INSTALLED)
 	CGO_ENABLED=1 $(YIELD) go build -race ./...
 	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -vet=off -timeout 30m -skip '^TestBulk' $$(go list ./... | grep -v /e2e); raced=$$?; \
 	go test -vet=off -timeout 30m -run '^TestBulk' $$(grep -rl --include='*_test.go' '^func TestBulk' internal | sed 's|\(.*\)/.*|./\1|' | sort -u) && exit $$raced
+
+unit-ts: $(INSTALLED)
+	$(YIELD) node --import tsx --import ./extension/test/globals.ts --test --test-reporter=spec extension/test/*.test.ts
 
 e2e: build test-system $(INSTALLED) bench/$(INSTALLED)
 	go test -count=1 -vet=off -timeout 40m $(E2E_FLAGS) ./e2e/...
@@ -154,6 +158,7 @@ eslint: $(INSTALLED)
 
 tsc: $(INSTALLED)
 	$(YIELD) npx tsc
+	$(YIELD) npx tsc --project extension/test
 
 test-system:
 	@scripts/install-system.sh chromium display font compiler sandbox curl

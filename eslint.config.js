@@ -29,6 +29,13 @@ export default defineConfig(
       ],
     },
   },
+  {
+    files: ['extension/test/**/*.ts'],
+    rules: {
+      // The runner awaits its own tests.
+      '@typescript-eslint/no-floating-promises': ['error', { allowForKnownSafeCalls: [{ from: 'package', package: 'node:test', name: 'test' }] }],
+    },
+  },
   forbidImports(['extension/page/**'], ['**/browser/*', '**/hub/*'], 'Imports run hub → browser → page.'),
   forbidImports(['extension/browser/**'], ['**/hub/*'], 'Imports run hub → browser → page.'),
   forbidImports(['webui/**'], ['**/extension/**'], 'The web UI imports only wire types.'),

@@ -3,7 +3,7 @@ package extension
 
 import "embed"
 
-// Source is this folder.
+// Source is this folder, less its tests.
 //
 //go:embed manifest.json *.ts browser hub icons page
 var Source embed.FS
