@@ -19,9 +19,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tiktoken-go/tokenizer/codec"
-
 	"github.com/tabhand/tabhand/e2e/harness"
+	"github.com/tabhand/tabhand/internal/text/tokentest"
 )
 
 func TestMain(m *testing.M) { os.Exit(harness.Main(m)) }
@@ -62,10 +61,7 @@ type errand struct {
 func (e *errand) call(t *testing.T, tool string, args harness.Args) harness.Result {
 	t.Helper()
 	result := e.client.Call(t, tool, args)
-	count, err := codec.NewO200kBase().Count(result.Text)
-	if err != nil {
-		t.Fatal(err)
-	}
+	count := tokentest.Count(t, result.Text)
 	e.calls, e.tokens = e.calls+1, e.tokens+count
 	t.Logf("%s, %d tokens:\n%s", tool, count, result.Text)
 	return result

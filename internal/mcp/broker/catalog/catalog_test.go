@@ -6,19 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tiktoken-go/tokenizer"
-
 	"github.com/tabhand/tabhand/internal/config"
 	"github.com/tabhand/tabhand/internal/mcp/broker"
 	"github.com/tabhand/tabhand/internal/mcp/broker/brokertest"
+	"github.com/tabhand/tabhand/internal/text/tokentest"
 	"github.com/tabhand/tabhand/internal/tool"
 )
 
 func TestTenTalkativeServersAddAtMostAThousandTokens(t *testing.T) {
-	codec, err := tokenizer.Get(tokenizer.O200kBase)
-	if err != nil {
-		t.Fatal(err)
-	}
 	for _, said := range []string{
 		"Lists, reads and updates the invoices of a whole team. ", "查询餐厅菜单，下单外卖并跟踪配送进度。", "Создаёт встречи в календаре. ",
 		"get_x1, putY2, `DEL/v3` ", "🍜🥡🧋", "予定を検索して登録します。",
@@ -30,8 +25,7 @@ func TestTenTalkativeServersAddAtMostAThousandTokens(t *testing.T) {
 		total := 0
 		for _, offered := range listed {
 			data, _ := json.Marshal(map[string]any{"name": offered.Name, "description": offered.Description, "inputSchema": offered.Input})
-			count, _ := codec.Count(string(data))
-			total += count
+			total += tokentest.Count(t, string(data))
 		}
 		if total > 1000 {
 			t.Errorf("servers that say %q cost %d tokens", said, total)
