@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,7 @@ import (
 	"github.com/tabhand/tabhand/internal/daemon"
 	"github.com/tabhand/tabhand/internal/daemon/api"
 	"github.com/tabhand/tabhand/internal/daemon/client"
+	"github.com/tabhand/tabhand/internal/text/plaintext"
 )
 
 func serveCommand(app *app) *cobra.Command {
@@ -144,19 +146,44 @@ func statusCommand(app *app) *cobra.Command {
 			return app.withDaemon(func(running *client.Client, _ config.Config) error {
 				status, err := running.Status(command.Context())
 				if err != nil {
-					return err
+					_, broken := app.config() // A broken file may be why the port is wrong.
+					return errors.Join(err, broken)
 				}
+				problems := app.settingsProblems()
 				if asJSON {
 					status.Tasks = append([]protocol.TaskView{}, status.Tasks...) // A list even when empty.
-					return printJSON(command.OutOrStdout(), status)
+					return printJSON(command.OutOrStdout(), struct {
+						api.Status
+						SettingsProblems []string `json:"settings_problems,omitempty"`
+					}{status, problems})
 				}
 				printStatus(command.OutOrStdout(), status)
+				for _, problem := range problems {
+					fmt.Fprintf(command.OutOrStdout(), "Settings   %s\n", plaintext.Printable(problem))
+				}
 				return nil
 			})
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return command
+}
+
+// settingsProblems lists what is wrong with the settings. None of it stops the daemon from being found.
+func (a *app) settingsProblems() (problems []string) {
+	settings, err := a.config()
+	if err != nil {
+		problems = strings.Split(err.Error(), "\n")
+	}
+	for _, server := range settings.Servers {
+		if server.Problem != nil {
+			problems = append(problems, plaintext.Collapse(server.Problem.Error()))
+		}
+	}
+	if settings.GuessedEncoding != "" {
+		problems = append(problems, fmt.Sprintf("%s was read as %s, which is a guess; save it as UTF-8 to be sure", settings.Home.ConfigFile(), settings.GuessedEncoding))
+	}
+	return problems
 }
 
 func printStatus(out io.Writer, status api.Status) {

@@ -38,6 +38,8 @@ type file struct {
 	HistoryMB     json.Number `json:"history_mb"`
 	// Servers are parsed one by one, so that a broken entry affects only itself.
 	Servers map[string]json.RawMessage `json:"mcpServers"`
+
+	guessedEncoding string
 }
 
 // readFile reads config.json, which may be missing or empty, may hold comments, and may be in any common encoding.
@@ -65,9 +67,12 @@ func parse(data []byte, into *file) error {
 	if len(data) > maxFileBytes {
 		return errors.New("the file is larger than 1 MB, so it is not a config file; move it away")
 	}
-	text, _, err := charset.Decode(data)
+	text, encoding, err := charset.Decode(data)
 	if err != nil {
 		return err
+	}
+	if encoding.Guessed {
+		into.guessedEncoding = encoding.Name
 	}
 	document, err := jsonc.Parse(text)
 	if err != nil {
@@ -93,8 +98,9 @@ func checkKeys(object json.RawMessage, shape reflect.Type, prefix string) error 
 	known := map[string]reflect.Type{}
 	var names []string
 	for field := range shape.Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		known[strings.ToLower(name)], names = field.Type, append(names, name)
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+			known[strings.ToLower(name)], names = field.Type, append(names, name)
+		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		inner, ok := known[strings.ToLower(key)]

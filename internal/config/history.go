@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -19,15 +18,15 @@ type History struct {
 	Bytes int64
 }
 
-func chooseHistory(env Lookup, saved file) (History, error) {
-	days, daysErr := parseBound("TABHAND_HISTORY_DAYS", cmp.Or(env.get("TABHAND_HISTORY_DAYS"), saved.HistoryDays.String()), defaultHistoryDays, mostHistoryDays)
-	megabytes, sizeErr := parseBound("TABHAND_HISTORY_MB", cmp.Or(env.get("TABHAND_HISTORY_MB"), saved.HistoryMB.String()), defaultHistoryMegabytes, mostHistoryMegabytes)
+func chooseHistory(from sources, saved file) (History, error) {
+	days, daysErr := parseBound(from.pick("history_days", saved.HistoryDays.String(), "TABHAND_HISTORY_DAYS"), defaultHistoryDays, mostHistoryDays)
+	megabytes, sizeErr := parseBound(from.pick("history_mb", saved.HistoryMB.String(), "TABHAND_HISTORY_MB"), defaultHistoryMegabytes, mostHistoryMegabytes)
 	return History{Age: time.Duration(days) * 24 * time.Hour, Bytes: int64(megabytes) << 20}, errors.Join(daysErr, sizeErr)
 }
 
-func parseBound(variable, text string, usual, most int) (int, error) {
-	count, err := parseCount(variable, text, usual, most)
-	if err != nil && strings.TrimSuffix(text, ".0") != "0" {
+func parseBound(given setting, usual, most int) (int, error) {
+	count, err := parseCount(given, usual, most)
+	if err != nil && strings.TrimSuffix(given.value, ".0") != "0" {
 		return 0, fmt.Errorf("%w, or 0 for no limit", err)
 	}
 	return count, nil

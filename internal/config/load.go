@@ -29,6 +29,8 @@ type Config struct {
 	History  History
 	// Servers are as they were when the file was read; ReadServers reads them afresh.
 	Servers Servers
+	// GuessedEncoding is the encoding in which the file was read, if it is not Unicode.
+	GuessedEncoding string
 }
 
 // Lookup returns a variable's value, or "" if it is unset. Flags are laid over the environment in one.
@@ -51,16 +53,17 @@ func Load(env Lookup) (Config, error) {
 		return Config{Port: DefaultPort}, err
 	}
 	saved, fileErr := readFile(home.ConfigFile())
-	port, portErr := parseCount("TABHAND_PORT", cmp.Or(env.get("TABHAND_PORT"), env.get("PORT"), saved.Port.String()), DefaultPort, math.MaxUint16)
-	maxTasks, maxTasksErr := parseCount("TABHAND_MAX_TASKS", cmp.Or(env.get("TABHAND_MAX_TASKS"), saved.MaxTasks.String()), DefaultMaxTasks, mostTasks)
-	mode, modeErr := oneOf("TABHAND_BROWSER", cmp.Or(env.get("TABHAND_BROWSER"), saved.Browser), BrowserUser, BrowserManaged, BrowserHeadless)
-	approvals, approvalsErr := oneOf("TABHAND_APPROVALS", cmp.Or(env.get("TABHAND_APPROVALS"), saved.Approvals), ApprovalsAsk, ApprovalsSites, ApprovalsOff)
-	model, modelErr := chooseModel(env, saved.Model)
+	from := sources{env, home.ConfigFile()}
+	port, portErr := parseCount(from.pick("port", saved.Port.String(), "TABHAND_PORT", "PORT"), DefaultPort, math.MaxUint16)
+	maxTasks, maxTasksErr := parseCount(from.pick("max_tasks", saved.MaxTasks.String(), "TABHAND_MAX_TASKS"), DefaultMaxTasks, mostTasks)
+	mode, modeErr := oneOf(from.pick("browser", saved.Browser, "TABHAND_BROWSER"), BrowserUser, BrowserManaged, BrowserHeadless)
+	approvals, approvalsErr := oneOf(from.pick("approvals", saved.Approvals, "TABHAND_APPROVALS"), ApprovalsAsk, ApprovalsSites, ApprovalsOff)
+	model, modelErr := chooseModel(from, saved.Model)
 	workspace, workspaceErr := chooseWorkspace(env, saved.Workspace, home)
-	record, recordErr := parseToggle(env, "TABHAND_RECORD", saved.Record)
-	logModel, logModelErr := parseToggle(env, "TABHAND_LOG_MODEL", saved.LogModel)
-	modelTerminal, modelTerminalErr := parseToggle(env, "TABHAND_MODEL_TERMINAL", saved.ModelTerminal)
-	history, historyErr := chooseHistory(env, saved)
+	record, recordErr := parseToggle(from.pick("record", string(saved.Record), "TABHAND_RECORD"))
+	logModel, logModelErr := parseToggle(from.pick("log_model", string(saved.LogModel), "TABHAND_LOG_MODEL"))
+	modelTerminal, modelTerminalErr := parseToggle(from.pick("model_terminal", string(saved.ModelTerminal), "TABHAND_MODEL_TERMINAL"))
+	history, historyErr := chooseHistory(from, saved)
 	if fileErr != nil {
 		history = History{} // The file may ask to keep more than the defaults would.
 	}
@@ -73,7 +76,7 @@ func Load(env Lookup) (Config, error) {
 	browser.Profile = cmp.Or(env.get("TABHAND_PROFILE"), strings.TrimSpace(saved.Profile))
 	servers := parseServers(saved.Servers, home)
 	return Config{
-		Home: home, Port: port, MaxTasks: maxTasks, History: history, Servers: servers,
+		Home: home, Port: port, MaxTasks: maxTasks, History: history, Servers: servers, GuessedEncoding: saved.guessedEncoding,
 		Settings: Settings{
 			Model: model, Browser: browser, Approvals: approvals, Workspace: workspace, Record: record, LogModel: logModel,
 			// The two lists of denials add up, so that no client's own list lifts the file's.
@@ -105,7 +108,8 @@ func DefaultHome() (Home, error) {
 	return Home(filepath.Join(base, "tabhand")), nil
 }
 
-func chooseModel(env Lookup, saved Model) (Model, error) {
+func chooseModel(from sources, saved Model) (Model, error) {
+	env := from.env
 	baseURL := env.get("LLM_BASE_URL")
 	if baseURL != "" && baseURL != saved.BaseURL && (saved.BaseURL != "" || saved.IsSet()) {
 		saved = Model{} // One provider's key must not go to another.
@@ -115,12 +119,15 @@ func chooseModel(env Lookup, saved Model) (Model, error) {
 		APIKey:  cmp.Or(env.get("LLM_API_KEY"), saved.APIKey),
 		Name:    cmp.Or(env.get("LLM_MODEL_NAME"), saved.Name),
 	}
+	if model.Name == "" && baseURL == "" && model.BaseURL != "" {
+		return Model{}, fmt.Errorf(`%s: "model" has a "base_url" but no "name"; name the model, or delete both to let the MCP client drive`, from.file)
+	}
 	if model.Name == "" && model.BaseURL != "" {
 		return Model{}, errors.New("LLM_BASE_URL is set but LLM_MODEL_NAME is not; name the model, or unset both to let the MCP client drive")
 	}
 	var err error
-	if api := cmp.Or(env.get("LLM_API"), saved.API); api != "" {
-		model.API, err = oneOf("LLM_API", api, "chat", "responses", "anthropic")
+	if api := from.pick("model.api", saved.API, "LLM_API"); api.value != "" {
+		model.API, err = oneOf(api, "chat", "responses", "anthropic")
 	}
 	return model, err
 }

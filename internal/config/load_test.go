@@ -85,6 +85,15 @@ func TestBadSettingsNameTheCause(t *testing.T) {
 		{file: `{"model": "gpt"}`, want: `"model" cannot be a JSON string`},
 		{file: `[]`, want: "inside { and }"},
 		{file: `{"workspace": "here"}`, want: "full path"},
+		{file: `{"browser": "chrome"}`, want: `config.json: "browser" cannot be "chrome"`},
+		{file: `{"approvals": "never"}`, want: `config.json: "approvals" cannot be`},
+		{file: `{"max_tasks": 0}`, want: `config.json: "max_tasks" cannot be`},
+		{file: `{"record": "maybe"}`, want: `config.json: "record" cannot be`},
+		{file: `{"history_days": -1}`, want: `config.json: "history_days" cannot be`},
+		{file: `{"model": {"api": "gemini"}}`, want: `config.json: "model.api" cannot be`},
+		{file: `{"model": {"base_url": "http://127.0.0.1:1"}}`, want: `config.json: "model" has a "base_url" but no "name"`},
+		{file: `{"browser": "user"}`, variable: "TABHAND_BROWSER", value: "chrome", want: "TABHAND_BROWSER cannot be"},
+		{variable: "PORT", value: "http", want: `PORT cannot be "http"`},
 		{variable: "TABHAND_PORT", value: "70000", want: "1 to 65535"},
 		{variable: "TABHAND_BROWSER", value: "headles", want: `Did you mean "headless"?`},
 		{variable: "TABHAND_BROWSER", value: "ｍａｎａｇｅｄ", want: `Did you mean "managed"?`},
@@ -108,7 +117,7 @@ func TestAFileSavedAsGBKKeepsItsChinese(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := load(t, string(saved), nil); err != nil || got.Settings.Browser.Profile != "工作" {
+	if got, err := load(t, string(saved), nil); err != nil || got.Settings.Browser.Profile != "工作" || got.GuessedEncoding != "gb18030" {
 		t.Errorf("got %q, %v", got.Settings.Browser.Profile, err)
 	}
 }

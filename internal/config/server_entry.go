@@ -67,7 +67,7 @@ func ParseServer(name string, raw json.RawMessage) (Server, error) {
 			decodeErr = errors.New(`it must have the form {"command": …} or {"url": …}`)
 		}
 	}
-	mode, modeErr := oneOf(`"mode"`, given.Mode, ServerAgent, ServerTools)
+	mode, modeErr := oneOf(setting{`"mode"`, given.Mode}, ServerAgent, ServerTools)
 	timeout, timeoutErr := parseTimeout(given.Timeout)
 	server := Server{
 		Name: name, Command: ExpandTilde(strings.TrimSpace(given.Command)), Env: texts(given.Env), Cwd: ExpandTilde(given.Cwd),

@@ -139,7 +139,15 @@ func (s Skill) Text() string {
 	if s.Script != nil {
 		text += "\n\nRecorded steps:\n" + Numbered(s.Script.Steps, 1)
 	}
-	return strings.TrimSpace(text)
+	return strings.TrimSpace(strings.TrimSpace(text) + "\n\n" + s.Note())
+}
+
+// Note names the encodings that were guessed for the skill's files, or is "" if there are none.
+func (s Skill) Note() string {
+	if s.Script == nil {
+		return s.note
+	}
+	return strings.TrimSpace(s.note + " " + s.Script.note)
 }
 
 // Numbered lists steps, a line each.

@@ -13,8 +13,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/tabhand/tabhand/internal/text/charset"
 )
 
 // The limits of the Agent Skills format.
@@ -29,6 +29,8 @@ type Manifest struct {
 	Description string `yaml:"description"`
 	// Body is the Markdown after the front matter.
 	Body string `yaml:"-"`
+
+	note string
 }
 
 var (
@@ -58,7 +60,7 @@ func CheckName(name string) error {
 // ParseManifest reads a SKILL.md. Fields of the front matter that it does not know are ignored.
 func ParseManifest(data []byte) (Manifest, error) {
 	var manifest Manifest
-	text, err := decodeText(data)
+	text, note, err := decodeText(ManifestFile, data)
 	if err != nil {
 		return manifest, err
 	}
@@ -70,7 +72,7 @@ func ParseManifest(data []byte) (Manifest, error) {
 		return manifest, syntaxError(err, found[1])
 	}
 	manifest.Description, manifest.Body = strings.TrimSpace(manifest.Description), strings.TrimSpace(text[len(found[0]):])
-	manifest.Name = Tidy(manifest.Name)
+	manifest.Name, manifest.note = Tidy(manifest.Name), note
 	if err := CheckName(manifest.Name); err != nil {
 		return manifest, fmt.Errorf(`the field "name": %w`, err)
 	}
@@ -85,13 +87,17 @@ func (m Manifest) encode() ([]byte, error) {
 	return fmt.Appendf(nil, "---\n%s---\n\n%s\n", front, m.Body), err
 }
 
-// decodeText returns a file's text with plain line ends, however an editor saved it.
-func decodeText(data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		return "", errors.New("it is not UTF-8 text; save it as UTF-8")
+// decodeText returns a file's text with plain line ends, however an editor saved it. If the encoding
+// is a guess, note says so.
+func decodeText(file string, data []byte) (text, note string, err error) {
+	text, encoding, err := charset.Decode(data)
+	if err != nil || strings.ContainsRune(text, utf8.RuneError) && !utf8.Valid(data) {
+		return "", "", errors.New("it is not text, or some of its bytes are damaged; save it as UTF-8")
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
+	if encoding.Guessed {
+		note = fmt.Sprintf("%s was read as %s, which is a guess; save it as UTF-8 to be sure.", file, encoding.Name)
+	}
+	return charset.UnixLines(text), note, nil
 }
 
 func encodeYAML(value any) ([]byte, error) {

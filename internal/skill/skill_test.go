@@ -55,8 +55,11 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 		t.Fatalf("got %+v, %v", want, err)
 	}
 	for name, save := range map[string]func(string) string{
-		"Windows":     func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
-		"blank lines": func(text string) string { return "\n" + text + "\n\n" },
+		"Windows":              func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
+		"blank lines":          func(text string) string { return "\n" + text + "\n\n" },
+		"Windows-1252":         func(text string) string { return strings.ReplaceAll(text, "í", "\xed") },
+		"quoted version":       func(text string) string { return strings.Replace(text, "version: 1", `version: "1"`, 1) },
+		"version with a point": func(text string) string { return strings.Replace(text, "version: 1", "version: 1.0", 1) },
 		"UTF-16": func(text string) string {
 			wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 			return wide
@@ -68,6 +71,13 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	}
 }
 
+func TestAGuessedEncodingIsNamed(t *testing.T) {
+	found, err := libraryWith(t, sampleManifest, strings.ReplaceAll(sampleSteps, "í", "\xed")).Load("post")
+	if err != nil || !strings.Contains(found.Text(), "steps.yaml was read as windows-1252, which is a guess") {
+		t.Errorf("got %s, %v", found.Text(), err)
+	}
+}
+
 func TestFaultsAreNamed(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"name: post", "name: other", `SKILL.md: the field "name"`},
@@ -75,6 +85,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		{"license: MIT", "license: a: b", "SKILL.md: line 4"},
 		{"---\nname", "name", "SKILL.md: line 1"},
 		{"version: 1", "version: 2", "update tabhand"},
+		{"version: 1", "version: 1.2.0", `line 1: the field "version" is that of the file's format`},
 		{"version: 1", "", `"version" is missing`},
 		{"  - do: type", "  - do: type: x", "steps.yaml: line 6"},
 		{"  - do: type", "  -\n  - do: type", "steps.yaml: line 6: the step is empty"},

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -67,21 +68,35 @@ func (s Step) MarshalYAML() (any, error) {
 
 // Script is a steps file.
 type Script struct {
-	Version int      `yaml:"version" json:"version"`
+	Version version  `yaml:"version" json:"version"`
 	Params  []string `yaml:"params,omitempty,flow" json:"params,omitempty"`
 	Steps   []Step   `yaml:"steps" json:"steps"`
+
+	note string
+}
+
+// version is a whole number, however it is spelt: 1, "1" or 1.0.
+type version int
+
+func (v *version) UnmarshalYAML(node *yaml.Node) error {
+	number, err := strconv.Atoi(strings.TrimSuffix(strings.TrimSpace(node.Value), ".0"))
+	if err != nil || number < 1 {
+		return fmt.Errorf(`line %d: the field "version" is that of the file's format, not of the skill; write "version: %d"`, node.Line, formatVersion)
+	}
+	*v = version(number)
+	return nil
 }
 
 var refTarget = regexp.MustCompile(`^(\[|@|ref=)?e\d+(\].*)?$`)
 
 // parseScript reads a steps file. The fields of browser steps are checked by Bind, once they have their values.
 func parseScript(data []byte) (*Script, error) {
-	text, err := decodeText(data)
+	text, note, err := decodeText(StepsFile, data)
 	if err != nil {
 		return nil, err
 	}
 	var outline struct {
-		Version int
+		Version version
 		Steps   []yaml.Node
 	}
 	if err := yaml.Unmarshal([]byte(text), &outline); err != nil {
@@ -101,7 +116,7 @@ func parseScript(data []byte) (*Script, error) {
 			return nil, fmt.Errorf(`line %d: the step is empty; fill it in or delete the line`, node.Line)
 		}
 	}
-	var script Script
+	script := Script{note: note}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&script); err != nil {
