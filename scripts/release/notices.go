@@ -50,7 +50,7 @@ func linkedModules(ctx context.Context, targets ...target) (map[string]linkedMod
 
 // licences returns the module's licences and notices, each under its file's name.
 func (m linkedModule) licences() (string, error) {
-	isLicence := regexp.MustCompile(`(?i)^(.*[-_])?(licen[cs]e|copying|notice|patents)([-_][^.]*)?(\.(txt|md|rst|mit|bsd))?$`)
+	isLicence := regexp.MustCompile(`(?i)^(.*[-_])?(licen[cs]e|copying|notice|patents)([-_][^.]*)?(\.(txt|md|rst|html|mit|bsd))?$`)
 	var text strings.Builder
 	for _, folder := range slices.Sorted(maps.Keys(m.folders)) {
 		entries, err := os.ReadDir(folder)

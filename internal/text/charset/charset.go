@@ -73,6 +73,14 @@ func Named(name string) (Encoding, error) {
 		label = ShiftJIS
 	case "cp936":
 		label = GBK
+	case "cp949":
+		label = "euc-kr"
+	case "cp950":
+		label = "big5"
+	case "cp874":
+		label = "windows-874"
+	case "cp10000":
+		label = "macintosh"
 	case "latin1":
 		label = Windows1252
 	}

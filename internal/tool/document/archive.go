@@ -3,6 +3,7 @@ package document
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -46,25 +47,60 @@ func (j *job) openArchive(data []byte) content {
 	for _, entry := range a.entries {
 		a.byName[entryKey(entry.Name)] = entry
 	}
-	if a.has("META-INF/container.xml") {
+	return a.openPackage()
+}
+
+// openPackage tells the formats that are ZIP files by what they hold.
+func (a *archive) openPackage() content {
+	related := a.relations("")
+	main := related.ofKind("officeDocument")
+	for _, usual := range []string{"word/document.xml", "xl/workbook.xml", "ppt/presentation.xml"} {
+		if main == "" && a.has(usual) {
+			main = usual
+		}
+	}
+	switch {
+	case a.has("META-INF/container.xml"):
 		return a.openBook()
-	}
-	if a.has("META-INF/manifest.xml") && a.has("content.xml") {
-		j.fail(errors.New("it is an OpenDocument file. Save it as DOCX, XLSX, PPTX or PDF"))
-		return content{}
-	}
-	switch main := a.relations("").ofKind("officeDocument"); {
+	case a.has("META-INF/manifest.xml") && (a.has("content.xml") || a.has("encrypted-package")):
+		return a.openDocumentPackage()
 	case strings.HasSuffix(main, ".bin"):
-		j.fail(errors.New("it is a binary workbook (XLSB). Save it as XLSX"))
-		return content{}
-	case strings.HasPrefix(main, "word/"):
-		return a.openWord(main)
-	case strings.HasPrefix(main, "xl/"):
-		return a.openWorkbook(main)
-	case strings.HasPrefix(main, "ppt/"):
-		return a.openSlides(main)
+		a.fail(unread("a binary workbook (XLSB)", "XLSX"))
+	case a.has("visio/document.xml"):
+		a.fail(unread("a Visio drawing", "PDF"))
+	case related.ofKind("fixedrepresentation") != "":
+		a.fail(unread("an XPS document", "PDF"))
+	case a.has("Index/Document.iwa"):
+		a.fail(unread("a file of Apple's Pages, Numbers or Keynote", "DOCX, XLSX, PPTX or PDF"))
+	case main != "":
+		return a.openOffice(main)
+	default:
+		return a.openFolder()
 	}
-	return a.openFolder()
+	return content{}
+}
+
+// openOffice goes by the root of the main part, which may have any name and lie in any folder.
+func (a *archive) openOffice(main string) content {
+	var head []byte
+	if entry := a.byName[entryKey(main)]; entry != nil {
+		a.unpack(entry, func(r io.Reader) { head, _ = io.ReadAll(io.LimitReader(r, 4*headLength)) }) // Damage is reported when all is read.
+	} else {
+		a.need(main)
+	}
+	text, _, _ := charset.Decode(head)
+	switch localName(rootTag(strings.TrimSpace(text))) {
+	case "document":
+		return a.openWord(main)
+	case "workbook":
+		return a.openWorkbook(main)
+	case "presentation":
+		return a.openSlides(main)
+	case "":
+		a.fail(damaged("its part %.100q is not XML", main))
+	}
+	a.fail(unread("an Office file of another kind than a document, a workbook or slides", "PDF"))
+	return content{}
 }
 
 func (a *archive) has(name string) bool { return a.byName[entryKey(name)] != nil }
@@ -191,7 +227,9 @@ func properties(parent *node) (fields []field) {
 	return fields
 }
 
-func (a *archive) officeProperties() []field { return properties(a.tree("docProps/core.xml")) }
+func (a *archive) officeProperties() []field {
+	return properties(a.tree(cmp.Or(a.relations("").ofKind("core-properties"), "docProps/core.xml")))
+}
 
 // openFolder opens a plain ZIP, whose files are converted in turn.
 func (a *archive) openFolder() content {
@@ -211,7 +249,7 @@ func (a *archive) openFolder() content {
 	}
 	readEach := a.eachPart(func(index int, w *writer) {
 		w.heading(2, "File: "+escape(c.names[index]))
-		a.readMember(entries[index], c.names[index], w)
+		w.member(input{name: c.names[index], data: a.bytes(entries[index])})
 	})
 	c.read = func(indexes []int) []part {
 		for _, index := range indexes {
@@ -222,23 +260,23 @@ func (a *archive) openFolder() content {
 	return c
 }
 
-// readMember converts one file. One that cannot be read says why, and does not spoil the others.
-func (a *archive) readMember(entry *zip.File, name string, w *writer) {
-	a.archive++
-	defer func() { a.archive-- }()
+// member converts a file that lies in another. One that cannot be read says why, and does not spoil the others.
+func (w *writer) member(in input) {
+	w.archive++
+	defer func() { w.archive-- }()
 	var parts []part
-	if data := a.bytes(entry); a.ok() {
-		if member := a.open(input{name: name, data: data}); a.ok() {
+	if w.ok() {
+		if member := w.open(in); w.ok() {
 			parts = member.read(everyIndex(len(member.names)))
 		}
 	}
-	if cause := a.err; cause != nil && !errors.Is(cause, errLimit) && a.ctx.Err() == nil {
-		a.err = nil
+	if cause := w.err; cause != nil && !errors.Is(cause, errLimit) && w.ctx.Err() == nil {
+		w.err = nil
 		w.paragraph(escape("Not converted: " + cause.Error() + "."))
 		return
 	}
 	for _, p := range parts {
-		a.text -= len(p.markdown) // It is counted again as it is written.
+		w.text -= len(p.markdown) // It is counted again as it is written.
 		w.block(p.markdown)
 		w.tables = append(w.tables, p.tables...)
 	}

@@ -103,6 +103,34 @@ func (w *writer) item(level int, marker, markdown string) {
 	w.write(gap, indent+marker+" "+lines(markdown, indent+strings.Repeat(" ", len(marker)+1)))
 }
 
+// labelled writes an item under the label that a word processor shows, or "-" for a bullet.
+func (w *writer) labelled(level int, label, markdown string) {
+	if label == "-" || strings.TrimLeft(label, "0123456789") == "." {
+		w.item(level, label, markdown)
+	} else {
+		// Markdown has no marker like (a) or 2.1, by which a contract refers to its clauses.
+		w.item(level, "-", escape(label)+" "+markdown)
+	}
+}
+
+func (w *writer) footnote(mark, author, markdown string) {
+	if markdown == "" {
+		return
+	}
+	if author != "" {
+		markdown = escape(author) + ": " + markdown
+	}
+	w.block(mark + ": " + lines(markdown, "    "))
+}
+
+// margin writes each different header or footer once. A bare page number says nothing.
+func (w *writer) margin(title string, text cell, seen map[string]bool) {
+	if strings.Trim(text.text, "0123456789 -") != "" && !seen[text.text] {
+		seen[text.text] = true
+		w.paragraph(title + ": " + text.markdown)
+	}
+}
+
 func (w *writer) code(language, text string) {
 	longest, run := 2, 0
 	for at := range len(text) {
@@ -191,6 +219,8 @@ type span struct {
 	address              string
 	// markup is set where text is Markdown already, and is no part of the plain text.
 	markup bool
+	// verbatim is set where text is the same in both.
+	verbatim bool
 }
 
 // powerSign gives what keeps a raised figure from joining the number before it, as 10⁶ would in 106.
@@ -248,7 +278,7 @@ func (j *job) inline(spans []span) cell {
 
 func (s span) styled(text string) string {
 	core := strings.TrimSpace(text)
-	if s.markup || core == "" {
+	if s.markup || s.verbatim || core == "" {
 		return text
 	}
 	// Markers must touch the words.

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tabhand/tabhand/internal/text/charset"
+	"github.com/tabhand/tabhand/internal/tool/document/xls"
 )
 
 // headLength is how far into a file its marks and declarations are looked for.
@@ -27,13 +28,20 @@ func (j *job) open(in input) content {
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
 		return j.openArchive(in.data)
 	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")):
-		j.fail(explainCompound(in.data))
+		return j.openCompound(in.data)
+	case xls.IsStream(head):
+		return j.openBinaryWorkbook(in.data)
 	case bytes.HasPrefix(bytes.TrimLeft(head, "\xef\xbb\xbf \t\r\n"), []byte("%PDF-")),
 		bytes.Contains(head, []byte("%PDF-")) && bytes.Contains(in.data, []byte("endobj")) && bytes.Contains(in.data, []byte("%%EOF")):
 		return j.openPDF(in.data)
-	case bytes.HasPrefix(head, []byte(`{\rtf`)):
-		j.fail(errors.New("it is an RTF file. Save it as DOCX or PDF"))
 	default:
+		if err := refuseByMark(head); err != nil {
+			j.fail(err)
+			break
+		}
+		if header, body := readMail(in); header != nil {
+			return j.openMail(in, header, body)
+		}
 		if text := j.decode(in); j.ok() {
 			return j.openText(text, in.hint())
 		}
@@ -41,28 +49,35 @@ func (j *job) open(in input) content {
 	return content{}
 }
 
-// explainCompound names what a file in Office's old container is, by the streams that it lists.
-func explainCompound(data []byte) error {
-	has := func(stream string) bool {
-		return bytes.Contains(data, []byte(strings.Join(strings.Split(stream, ""), "\x00")+"\x00\x00"))
+// refuseByMark names the formats that are not read, many of which would pass for text.
+func refuseByMark(head []byte) error {
+	text := charset.UnixLines(strings.TrimLeft(string(head), "\ufeff \r\n"))
+	for _, known := range []struct{ mark, format, instead string }{
+		{`{\rtf`, "an RTF file", "DOCX or PDF"},
+		{"%!PS", "a PostScript file", "PDF"},
+		{"ID;PWXL", "a SYLK sheet (.slk)", "XLSX or CSV"},
+		{"ID;PCALCOOO", "a SYLK sheet (.slk)", "XLSX or CSV"},
+		{"ID;P\n", "a SYLK sheet (.slk)", "XLSX or CSV"},
+		{"TABLE\n0,1\n", "a DIF sheet", "XLSX or CSV"},
+		{"\x09\x00\x04\x00\x02\x00\x10", "a sheet of Excel 2", "XLSX or CSV"},
+		{"\x09\x02\x06\x00", "a sheet of Excel 3", "XLSX or CSV"},
+		{"\x09\x04\x06\x00", "a sheet of Excel 4", "XLSX or CSV"},
+		{"7z\xbc\xaf", "a 7-Zip archive", "ZIP"},
+		{"Rar!\x1a", "a RAR archive", "ZIP"},
+		{"\x1f\x8b\x08", "a gzip archive", "ZIP"},
+		{"\x78\x9f\x3e\x22", "an Outlook attachment (winmail.dat)", "separate files"},
+	} {
+		if strings.HasPrefix(text, known.mark) {
+			return unread(known.format, known.instead)
+		}
 	}
-	switch {
-	case has("EncryptedPackage"):
-		return errors.New("it is an encrypted Office file. Open it with its password, and save a copy without one")
-	case has("WordDocument"):
-		return errors.New("it is in Word's old binary format (.doc). Save it as DOCX")
-	case has("PowerPoint Document"):
-		return errors.New("it is in PowerPoint's old binary format (.ppt). Save it as PPTX")
-	case has("Workbook"), has("Book"):
-		return errors.New("it is in Excel's old binary format (.xls). Save it as XLSX or CSV")
-	}
-	return errors.New("it is in an old binary Office format, such as .doc, .xls or .msg. Save it as DOCX, XLSX or PDF")
+	return nil
 }
 
 // hint returns the format that the media type or the name suggests, as an extension.
 func (in input) hint() string {
 	media, _, _ := mime.ParseMediaType(in.mediaType)
-	for suffix, hint := range map[string]string{"html": "html", "/csv": "csv", "/tab-separated-values": "tsv", "json": "json", "/xml": "xml", "/markdown": "md"} {
+	for suffix, hint := range map[string]string{"html": "html", "/csv": "csv", "/tab-separated-values": "tsv", "json": "json", "/xml": "xml", "/markdown": "md", "/rfc822": "eml"} {
 		if strings.HasSuffix(media, suffix) {
 			return hint
 		}
@@ -74,7 +89,8 @@ func (in input) hint() string {
 // again under a stale declaration, so content that is plainly UTF-8 or UTF-16 overrules it.
 func (in input) declaredEncoding() string {
 	head := strings.ToLower(string(in.data[:min(len(in.data), headLength)]))
-	if utf8.Valid(in.data) || strings.Contains(head, "\x00") {
+	// ISO-2022-JP is all ASCII, and switches its characters with escapes.
+	if utf8.Valid(in.data) && !bytes.Contains(in.data, []byte("\x1b$")) || strings.Contains(head, "\x00") {
 		return ""
 	}
 	_, parameters, _ := mime.ParseMediaType(in.mediaType)
@@ -103,7 +119,7 @@ func (j *job) decode(in input) string {
 		text, encoding, err = charset.DecodeAs(bytes.ReplaceAll(in.data, nul, nil), name)
 	}
 	if errors.Is(err, charset.ErrBinary) {
-		err = fmt.Errorf("it holds binary data (%s), not a PDF, DOCX, XLSX, PPTX, EPUB, ZIP or text. Export it as one of those", http.DetectContentType(in.data))
+		err = fmt.Errorf("it holds binary data (%s), not a document that tabhand reads. Export it as PDF, DOCX, XLSX, PPTX or text", http.DetectContentType(in.data))
 	}
 	j.fail(err)
 	if doubt := encoding.Doubt(); doubt != "" {
@@ -122,7 +138,14 @@ func (j *job) openText(text, hint string) content {
 	if hint != "md" && hint != "markdown" && trimmed != "" {
 		isPage := slices.Contains([]string{"html", "htm", "xhtml"}, hint)
 		switch root := rootTag(trimmed); {
-		case isHTMLTag(root) && (hint != "xml" || root == "html"), isPage && strings.Contains(trimmed, "</") && !strings.HasPrefix(trimmed, "{"):
+		case localName(root) == "workbook" && strings.Contains(trimmed, "urn:schemas-microsoft-com:office:spreadsheet"):
+			return j.openXMLWorkbook(trimmed)
+		case root == "office:document":
+			return j.openFlatDocument(trimmed)
+		case root == "w:worddocument", root == "pkg:package":
+			j.fail(unread("an Office document saved as one XML file", "DOCX, PPTX or PDF"))
+			return content{}
+		case (root == "" || hint == "xls") && isTitledTable(trimmed), isHTMLTag(root) && (hint != "xml" || root == "html"), isPage && strings.Contains(trimmed, "</") && !strings.HasPrefix(trimmed, "{"):
 			return j.openHTML(text)
 		case root != "":
 			if c, ok := j.openXML(trimmed, hint == "xml" || strings.HasPrefix(trimmed, "<?xml")); ok {
@@ -158,6 +181,25 @@ func rootTag(text string) string {
 		return strings.ToLower(text[1:end])
 	}
 	return ""
+}
+
+func localName(tag string) string { return tag[strings.IndexByte(tag, ':')+1:] }
+
+// isTitledTable reports whether a text is an HTML table after a few lines of title, as sites send it
+// for a spreadsheet. Markup that follows a delimiter or a quote is only a cell, or a string in code.
+func isTitledTable(text string) bool {
+	const mostTitleLines = 10
+	title, _, _ := strings.Cut(text, "<")
+	if len(title) == len(text) || strings.Count(strings.TrimSpace(title), "\n") >= mostTitleLines || strings.Contains(title, "`") {
+		return false
+	}
+	lastLine := strings.TrimLeft(title[strings.LastIndexByte(title, '\n')+1:], " \t")
+	if strings.Count(title, `"`)%2 == 1 || strings.TrimRight(lastLine, "\"'\t,;|=(") != lastLine {
+		return false
+	}
+	lower := strings.ToLower(text)
+	start, end := strings.Index(lower, "<table"), max(strings.LastIndex(lower, "</t"), strings.LastIndex(lower, "<td"))
+	return start >= 0 && strings.Contains(lower[start:], "<tr") && end-start > min(len(title), headLength)/4+len(lower[max(end, 0):])/4
 }
 
 func isHTMLTag(name string) bool {

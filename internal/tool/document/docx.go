@@ -27,7 +27,7 @@ func (a *archive) openWord(main string) content {
 		r := &wordReader{archive: a, related: related}
 		r.wordStyles = readWordStyles(a.tree(related.ofKind("styles")), a.tree(related.ofKind("numbering")))
 		w := &writer{job: a.job}
-		a.scan(main, func(n *node) { r.block(n, w) }, "p", "tbl", "altChunk")
+		a.scan(main, func(n *node) { r.block(n, w) }, "p", "tbl", "oMathPara", "altChunk")
 		r.margins("Header", related.byKind["header"], w)
 		r.margins("Footer", related.byKind["footer"], w)
 		for _, kind := range []string{"footnote", "endnote", "comment"} {
@@ -44,6 +44,8 @@ func (r *wordReader) block(n *node, w *writer) {
 		for _, inner := range r.takeFloating() {
 			r.block(inner, w)
 		}
+	case "oMathPara":
+		w.paragraph(r.inline(officeEquations(n)).markdown)
 	case "tbl":
 		w.table(r.rows(n))
 	case "chart":
@@ -73,11 +75,8 @@ func (r *wordReader) paragraph(p *node, w *writer) {
 	case text == "":
 	case look.heading > 0:
 		w.heading(look.heading, escape(strings.TrimPrefix(label, "-"))+" "+text)
-	case label == "-" || strings.TrimLeft(label, "0123456789") == ".":
-		w.item(level, label, text)
 	case label != "":
-		// Markdown has no marker like (a) or 2.1, by which a contract refers to its clauses.
-		w.item(level, "-", escape(label)+" "+text)
+		w.labelled(level, label, text)
 	case look.quote:
 		w.block("> " + lines(text, "> "))
 	default:
@@ -140,15 +139,10 @@ func (r *wordReader) spans(n *node, look span, spans []span) []span {
 			r.floating = append(r.floating, child)
 		case "AlternateContent": // The fallback repeats the choice.
 			spans = r.spans(cmp.Or(child.at("Choice"), child.at("Fallback")), look, spans)
-		case "f": // A fraction in an equation, whose digits must not run together.
-			add("(")
-			spans = r.spans(child.at("num"), look, spans)
-			add(")/(")
-			spans = r.spans(child.at("den"), look, spans)
-			add(")")
-		case "sup":
-			add("^")
-			spans = r.spans(child, look, spans)
+		case "oMath", "oMathPara":
+			spans = append(spans, officeEquations(child)...)
+		case "OLEObject":
+			r.note(embeddedNote)
 		default:
 			spans = r.spans(child, look, spans)
 		}
@@ -196,8 +190,7 @@ func (r *wordReader) flatten(n *node) cell {
 				paragraphs = append(paragraphs, r.flatten(inner))
 			}
 		case "tr":
-			row := r.flatten(child)
-			paragraphs = append(paragraphs, cell{text: strings.ReplaceAll(row.text, "\n", "; "), markdown: strings.ReplaceAll(row.markdown, "\n", "; ")})
+			paragraphs = append(paragraphs, r.flatten(child).oneLine())
 		case "tcPr":
 		default:
 			paragraphs = append(paragraphs, r.flatten(child))
@@ -225,15 +218,7 @@ func (r *wordReader) rows(tbl *node) (rows [][]cell) {
 		}
 		rows = append(rows, row)
 	}
-	// A header is usually bold all through, which Markdown's header row says already.
-	if len(rows) > 0 {
-		for at, c := range rows[0] {
-			if c.markdown == "**"+c.text+"**" {
-				rows[0][at].markdown = ""
-			}
-		}
-	}
-	return rows
+	return withPlainHeader(rows)
 }
 
 func footnoteMark(kind string, n *node) string {
@@ -246,26 +231,16 @@ func (r *wordReader) footnotes(kind, name string, w *writer) {
 	}
 	r.related, r.fields = r.relations(name), nil
 	for n := range r.tree(name).all(kind) {
-		if text := r.flatten(n).markdown; text != "" {
-			if author := n.attr("author"); author != "" {
-				text = escape(author) + ": " + text
-			}
-			w.block(footnoteMark(kind, n) + ": " + lines(text, "    "))
-		}
+		w.footnote(footnoteMark(kind, n), n.attr("author"), r.flatten(n).markdown)
 	}
 }
 
-// margins writes each different header or footer once.
 func (r *wordReader) margins(title string, names []string, w *writer) {
 	seen := map[string]bool{}
 	for _, name := range names {
 		r.related, r.fields = r.relations(name), nil
 		if root := r.tree(name); root != nil {
-			// A bare page number says nothing.
-			if text := r.flatten(root); strings.Trim(text.text, "0123456789 -") != "" && !seen[text.text] {
-				seen[text.text] = true
-				w.paragraph(title + ": " + text.markdown)
-			}
+			w.margin(title, r.flatten(root), seen)
 		}
 	}
 }

@@ -13,6 +13,13 @@ import (
 func (j *job) drawingParagraph(p *node, related relations) cell {
 	var spans []span
 	for _, run := range p.children {
+		if run.name == "AlternateContent" { // The fallback repeats the choice.
+			run = cmp.Or(run.at("Choice"), run)
+		}
+		if equations := officeEquations(run); equations != nil {
+			spans = append(spans, equations...)
+			continue
+		}
 		if run.name == "br" {
 			spans = append(spans, span{text: "\n"})
 		}

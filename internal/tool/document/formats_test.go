@@ -2,6 +2,7 @@ package document
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -157,10 +158,11 @@ func TestExtraction(t *testing.T) {
 }
 
 func TestRefusalsNameTheCause(t *testing.T) {
-	compound := func(stream string) string {
-		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(stream + "\x00")
-		return "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + wide
+	deepMail, forwarded := "\n", "From: a@example.com\nMIME-Version: 1.0\n"
+	for depth := range maxMailDepth + 1 {
+		deepMail = mimeParts(strconv.Itoa(100+depth), deepMail)
 	}
+	const filledSheet = `<table><table-row number-rows-repeated="1048576"><table-cell number-columns-repeated="1024" value="1"/></table-row></table>`
 	nested := "text"
 	for range maxArchives + 1 {
 		nested = zipped("a.zip", nested)
@@ -173,9 +175,24 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		name, data, want string
 		limit            bool
 	}{
-		{"a.docx", compound("EncryptedPackage"), "encrypted", false},
-		{"a.docx", compound("WordDocument"), "(.doc)", false},
-		{"a.xlsx", compound("Workbook"), "(.xls)", false},
+		{"a.docx", compoundFile("EncryptedPackage", ""), "encrypted", false},
+		{"a.docx", compoundFile("WordDocument", ""), "(.doc)", false},
+		{"a.xls", compoundFile("__properties_version1.0", ""), "(.msg)", false},
+		{"a.xls", compoundFile("Workbook", binaryBook(0x600, biff(0x2f, 1), "")), "encrypted", false},
+		{"a.xls", compoundFile("Workbook", binaryBook(0x600, "", ""))[:2000], "cut off", false},
+		{"a.xls", binaryBook(0x600, "", biff(0xfd, 0, 0, 0, uint32(9))), "damaged", false},
+		{"a.xls", xmlWorkbookFile(xmlSheetBody)[:900], "damaged", false},
+		{"a.xls", "ID;PWXL;N;E\r\nC;Y1;X1;K5\r\nE", "SYLK", false},
+		{"a.doc", `<?xml version="1.0"?><w:wordDocument/>`, "one XML file", false},
+		{"a.odp", openFile("presentation", ""), "(.odp)", false},
+		{"a.ods", zipped("content.xml", "x", "META-INF/manifest.xml", "<m><encryption-data/></m>"), "encrypted", false},
+		{"a.numbers", zipped("Index/Document.iwa", "x"), "Numbers", false},
+		{"a.xlsx", office("main.xml", "main.xml", "<drawing/>"), "another kind", false},
+		{"a.eml", forwarded + mimeParts("encrypted", "\nx"), "encrypted", false},
+		{"a.mbox", strings.Repeat("From a@example.com Mon Mar  3 09:00:00 2025\n"+forwarded+"\nHello\n\n", 2), "mbox", false},
+		{"a.eml", forwarded + deepMail, "nested", true},
+		{"a.eml", strings.Repeat(forwarded+"Content-Type: message/rfc822\n\n", maxArchives+1), "deep", true},
+		{"a.ods", openFile("spreadsheet", filledSheet), "cells", true},
 		{"a.docx", wordFile("")[:200], "cut off", false},
 		{"a.docx", wordFile("<w:p>"), "damaged", false},
 		{"a.xlsx", workbookFile(`<row><c t="s"><v>99</v></c></row>`), "damaged", false},

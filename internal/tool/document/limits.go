@@ -38,6 +38,11 @@ func damaged(format string, args ...any) error {
 	return fmt.Errorf("it is damaged: %s. Download or save it again", fmt.Sprintf(format, args...))
 }
 
+// unread refuses a format by its name.
+func unread(format, instead string) error {
+	return fmt.Errorf("it is %s, which tabhand does not read. Save it as %s", format, instead)
+}
+
 // job is one conversion, with what it has spent. Its first failure sticks, so that writers need
 // not pass errors up; their loops ask ok.
 type job struct {

@@ -42,3 +42,11 @@ func TestALinkCoversItsWholeRange(t *testing.T) {
 	same(t, "a range", read(t, "a.xlsx", workbookFile(sheet), options{Sheet: "March"}).Text,
 		"## March\n\n| 1 | [2](https://example.com/) | 3 |\n| --- | --- | --- |\n| 4 | [5](https://example.com/) |  |\n|  | 6 |  |")
 }
+
+func TestTheMainPartMayLieAnywhere(t *testing.T) {
+	book := office("/book.xml", "book.xml", `<?xml version="1.0"?><x:workbook><x:sheets><x:sheet name="Stock" r:id="r1"/></x:sheets></x:workbook>`,
+		"_rels/book.xml.rels", related("worksheet", "data/1.xml"), "data/1.xml", "<worksheet><row><c><v>64</v></c></row></worksheet>")
+	same(t, "a workbook", read(t, "a", book, options{}).Text, "## Stock\n\n| 64 |\n| --- |")
+	text := office("xl/main.xml", "xl/main.xml", "<w:document>"+para("", run("Hello"))+"</w:document>")
+	same(t, "a document", read(t, "a", text, options{}).Text, "Hello")
+}

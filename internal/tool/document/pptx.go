@@ -68,6 +68,9 @@ func (a *archive) readShapes(group, title *node, related relations, w *writer) {
 		case "AlternateContent":
 			a.readShapes(shape.at("Choice"), title, related, w)
 		case "graphicFrame":
+			if shape.first("oleObj") != nil {
+				a.note(embeddedNote)
+			}
 			w.table(a.drawingRows(shape.first("tbl"), related))
 			w.chart(a.tree(related.byID[shape.first("chart").relation()]))
 			w.diagram(a.tree(related.byID[shape.first("relIds").attr("dm")]))

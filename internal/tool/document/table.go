@@ -49,6 +49,23 @@ func joinCells(paragraphs []cell) cell {
 	return cell{text: strings.TrimSpace(strings.Join(texts, "\n")), markdown: strings.Join(marked, "\n")}
 }
 
+// oneLine makes one line of a row's cells, for a table inside a cell.
+func (c cell) oneLine() cell {
+	return cell{text: strings.ReplaceAll(c.text, "\n", "; "), markdown: strings.ReplaceAll(c.markdown, "\n", "; ")}
+}
+
+// withPlainHeader takes the bold off a header, since Markdown's header row says that already.
+func withPlainHeader(rows [][]cell) [][]cell {
+	if len(rows) > 0 {
+		for at, c := range rows[0] {
+			if c.markdown == "**"+c.text+"**" {
+				rows[0][at].markdown = ""
+			}
+		}
+	}
+	return rows
+}
+
 // table is rows of equal length, the header first.
 type table [][]cell
 

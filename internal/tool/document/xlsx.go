@@ -2,10 +2,8 @@ package document
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tabhand/tabhand/internal/tool/document/numfmt"
 )
@@ -27,12 +25,8 @@ func (a *archive) openWorkbook(main string) content {
 		c.names = append(c.names, sheet.attr("name"))
 	}
 	readEach := a.eachPart(func(index int, w *writer) {
-		title := escape(c.names[index])
-		if strings.HasSuffix(strings.ToLower(sheets[index].attr("state")), "hidden") {
-			title += " (hidden)"
-		}
-		w.heading(2, title)
-		book.readSheet(related.byID[sheets[index].relation()], w)
+		hidden := strings.HasSuffix(strings.ToLower(sheets[index].attr("state")), "hidden")
+		book.readSheet(related.byID[sheets[index].relation()], &worksheet{name: c.names[index], hidden: hidden}, w)
 	})
 	c.read = func(indexes []int) []part {
 		book.readFormats(a.tree(related.ofKind("styles")))
@@ -45,17 +39,15 @@ func (a *archive) openWorkbook(main string) content {
 }
 
 func (b *workbook) readFormats(styles *node) {
-	byID := map[int]numfmt.Format{}
+	codes := map[int]string{}
 	for _, n := range styles.at("numFmts").elements() {
-		byID[n.number("numFmtId")] = numfmt.Parse(n.attr("formatCode"))
+		codes[n.number("numFmtId")] = n.attr("formatCode")
 	}
+	var ids []int
 	for _, style := range styles.at("cellXfs").elements() {
-		id := style.number("numFmtId")
-		if _, known := byID[id]; !known {
-			byID[id] = numfmt.Parse(numfmt.Builtin(id))
-		}
-		b.formats = append(b.formats, byID[id])
+		ids = append(ids, style.number("numFmtId"))
 	}
+	b.formats = numfmt.ForStyles(ids, codes)
 }
 
 // richText joins a string's runs, without the phonetic guides that Japanese text carries.
@@ -110,47 +102,34 @@ func position(reference string) (column, row int) {
 	return column, row
 }
 
-// sheetRows holds the rows that have content, and their numbers in the sheet.
-type sheetRows struct {
-	numbers []int
-	cells   [][]cell
+// areaOf reads a range such as B7:C9, or a single cell.
+func areaOf(reference string) (a area) {
+	from, to, _ := strings.Cut(reference, ":")
+	a.Left, a.Top = position(from)
+	a.Right, a.Bottom = position(cmp.Or(to, from))
+	return a
 }
 
-// withGaps returns the rows, with an empty one wherever the sheet skips some.
-func (rows sheetRows) withGaps() [][]cell {
-	all := make([][]cell, 0, len(rows.cells))
-	for at, row := range rows.cells {
-		if at > 0 && rows.numbers[at] > rows.numbers[at-1]+1 {
-			all = append(all, nil)
-		}
-		all = append(all, row)
-	}
-	return all
-}
-
-func (b *workbook) readSheet(name string, w *writer) {
-	var rows sheetRows
+func (b *workbook) readSheet(name string, s *worksheet, w *writer) {
 	related, number, filled := b.relations(name), 0, 0
 	b.scan(name, func(n *node) {
 		switch n.name {
 		case "row":
 			number = cmp.Or(n.number("r"), number+1)
-			if cells := b.readRow(n); len(cells) > 0 {
-				rows.numbers, rows.cells = append(rows.numbers, number), append(rows.cells, cells)
-				if filled += len(cells); filled > maxCells {
-					b.spendCells(filled)
-				}
+			if cells := b.readRow(n); b.holds(&filled, len(cells)) {
+				s.addRow(number, cells)
 			}
 		case "mergeCell":
-			b.merge(rows, n.attr("ref"))
+			b.merge(s, areaOf(n.attr("ref")))
 		case "hyperlink":
-			b.addLink(rows, n.attr("ref"), related.byID[n.relation()])
+			b.addLink(s, areaOf(n.attr("ref")), related.byID[n.relation()])
 		}
 	}, "row", "mergeCell", "hyperlink")
-	w.sheet(rows.withGaps())
 	for comment := range b.tree(related.ofKind("comments")).all("comment") {
-		w.item(0, "-", escape("Comment on "+comment.attr("ref")+": "+richText(comment.at("text"))))
+		column, row := position(comment.attr("ref"))
+		s.addComment(column, row, richText(comment.at("text")))
 	}
+	w.worksheet(s)
 	for box := range b.tree(related.ofKind("drawing")).all("txBody") {
 		w.drawingText(box, relations{}, false)
 	}
@@ -179,7 +158,7 @@ func (b *workbook) shown(c *node) string {
 	case kind == "inlineStr":
 		return format.Text(richText(c.at("is")))
 	case value == "" && kind != "str" && c.at("f").value() != "":
-		b.note("Some formulas were saved without their results, and are shown as written. Open and save the file in a spreadsheet to compute them.")
+		b.note(uncomputedNote)
 		return "=" + c.at("f").value()
 	case value == "":
 		return ""
@@ -201,59 +180,10 @@ func (b *workbook) shown(c *node) string {
 	case kind == "str", kind == "e":
 		return unescapeControls(value)
 	case kind == "d":
-		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
-			if moment, err := time.Parse(layout, value); err == nil {
-				const unixDay = 25569
-				return format.Number(float64(moment.UnixMilli())/86_400_000+unixDay, false)
-			}
-		}
+		return showMoment(value, format)
 	}
 	if number, err := strconv.ParseFloat(strings.TrimSpace(value), 64); err == nil {
 		return format.Number(number, b.from1904)
 	}
 	return value
-}
-
-func findColumn(row []cell, column int) (int, bool) {
-	return slices.BinarySearchFunc(row, column, func(c cell, column int) int { return cmp.Compare(c.column, column) })
-}
-
-// corner finds the first cell of a range, if it has content, and the number of the range's last row.
-func (rows sheetRows) corner(area string) (first *cell, index, lastRow int) {
-	from, to, _ := strings.Cut(area, ":")
-	column, row := position(from)
-	_, lastRow = position(to)
-	if index, found := slices.BinarySearch(rows.numbers, row); found {
-		if at, found := findColumn(rows.cells[index], column); found {
-			return &rows.cells[index][at], index, lastRow
-		}
-	}
-	return nil, 0, 0
-}
-
-func (b *workbook) merge(rows sheetRows, area string) {
-	first, index, lastRow := rows.corner(area)
-	if first == nil {
-		return
-	}
-	repeated := first.below()
-	for index++; index < len(rows.numbers) && rows.numbers[index] <= lastRow && b.spendCells(1); index++ {
-		if at, found := findColumn(rows.cells[index], repeated.column); !found {
-			rows.cells[index] = slices.Insert(rows.cells[index], at, repeated)
-		}
-	}
-}
-
-// addLink links each cell of a range, as Excel writes a link that was filled down.
-func (b *workbook) addLink(rows sheetRows, area, address string) {
-	from, to, _ := strings.Cut(area, ":")
-	left, top := position(from)
-	right, bottom := position(cmp.Or(to, from))
-	index, _ := slices.BinarySearch(rows.numbers, top)
-	for ; address != "" && index < len(rows.numbers) && rows.numbers[index] <= bottom && b.spendText(1); index++ {
-		row := rows.cells[index]
-		for at, _ := findColumn(row, left); at < len(row) && row[at].column <= right && b.spendText(len(row[at].text)+len(address)); at++ {
-			row[at].markdown = link(escape(row[at].text), address)
-		}
-	}
 }

@@ -17,6 +17,8 @@ type node struct {
 	children []*node
 	// text is the character data directly inside.
 	text []byte
+	// offset is how much of the parent's text comes before the element.
+	offset int
 }
 
 func (n *node) attr(name string) string {
@@ -67,6 +69,22 @@ func (n *node) elements() []*node {
 	return n.children
 }
 
+// mixed yields each child with the text before it, and at last the remaining text with nil.
+func (n *node) mixed() iter.Seq2[string, *node] {
+	return func(yield func(string, *node) bool) {
+		text, done := n.value(), 0
+		for _, child := range n.elements() {
+			if !yield(text[done:child.offset], child) {
+				return
+			}
+			done = child.offset
+		}
+		if n != nil {
+			yield(text[done:], nil)
+		}
+	}
+}
+
 // at follows a path of children's names.
 func (n *node) at(path ...string) *node {
 	for _, name := range path {
@@ -100,6 +118,10 @@ func (n *node) first(name string) *node {
 	return nil
 }
 
+// tagOnly, before a name, asks scanXML for the element's attributes as soon as it opens. What is in
+// it is then streamed like the rest.
+const tagOnly = "<"
+
 // scanXML streams a file, and gives visit the tree of each outermost element that has one of the
 // names; with no names, of the root. Entities that the file defines are never expanded.
 func (j *job) scanXML(file string, r io.Reader, visit func(*node), names ...string) {
@@ -125,11 +147,15 @@ func (j *job) scanXML(file string, r io.Reader, visit func(*node), names ...stri
 				j.fail(pastLimit("%s is nested more than %d deep", file, maxDepth))
 			}
 			if len(held) == 0 && len(names) > 0 && !slices.Contains(names, token.Name.Local) {
+				if slices.Contains(names, tagOnly+token.Name.Local) {
+					visit(&node{name: token.Name.Local, attrs: token.Attr})
+				}
 				continue
 			}
 			element := &node{name: token.Name.Local, attrs: token.Attr}
 			if len(held) > 0 {
-				held[len(held)-1].children = append(held[len(held)-1].children, element)
+				parent := held[len(held)-1]
+				parent.children, element.offset = append(parent.children, element), len(parent.text)
 			}
 			if held, elements = append(held, element), elements+1; elements > maxElements {
 				j.fail(pastLimit("%s has more than %d million elements in one piece", file, maxElements/1_000_000))

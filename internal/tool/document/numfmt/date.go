@@ -31,10 +31,13 @@ func (s section) date(serial float64, from1904 bool) string {
 		epoch = epoch.AddDate(0, 0, 1) // Spreadsheets count a 29 February 1900, which never was.
 	}
 	moment := time.Unix(epoch.Unix()+seconds, 0).UTC()
+	if s.calendar.era == lunar {
+		return strings.TrimSuffix(moment.Format(time.DateTime), " 00:00:00")
+	}
 	var b strings.Builder
 	for at, t := range s.tokens {
 		switch t.kind {
-		case datePart:
+		case datePart, eraPart:
 			b.WriteString(s.dateField(at, moment))
 		case elapsed:
 			b.WriteString(padded(seconds/[]int64{3600, 60, 1}[strings.IndexByte("hms", t.text[0])], len(t.text)))
@@ -54,10 +57,8 @@ func (s section) dateField(at int, moment time.Time) string {
 	code := s.tokens[at].text
 	two := func(n int) string { return padded(int64(n), min(len(code), 2)) }
 	switch {
-	case code[0] == 'y' && len(code) <= 2:
-		return moment.Format("06")
-	case code[0] == 'y':
-		return moment.Format("2006")
+	case code[0] == 'y', s.tokens[at].kind == eraPart:
+		return s.yearField(at, moment)
 	case code[0] == 'h' && s.has(meridiem):
 		return two((moment.Hour()+11)%12 + 1)
 	case code[0] == 'h':

@@ -2,6 +2,7 @@
 package numfmt
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -21,6 +22,7 @@ const (
 	exponent
 	slash
 	datePart
+	eraPart // e, g, r or b
 	elapsed // [h], [m] or [s]
 	meridiem
 	general
@@ -34,9 +36,11 @@ type token struct {
 
 // section is one of a format's parts between semicolons.
 type section struct {
-	tokens   []token
-	operator string
-	operand  float64
+	tokens    []token
+	operator  string
+	operand   float64
+	calendar  calendar
+	hasLocale bool
 }
 
 // Format is a parsed format code. The zero value is General.
@@ -57,8 +61,29 @@ func Parse(code string) Format {
 		code = s.read(code)
 	}
 	f.sections = append(f.sections, s)
+	for at := range f.sections {
+		f.sections[at].settleEras()
+	}
 	return f
 }
+
+// ForStyles returns the format of each of a workbook's styles, from the number that the style gives
+// and the codes that the workbook defines.
+func ForStyles(ids []int, codes map[int]string) []Format {
+	parsed, formats := map[int]Format{}, make([]Format, len(ids))
+	for at, id := range ids {
+		if _, known := parsed[id]; !known {
+			parsed[id] = Parse(cmp.Or(codes[id], Builtin(id)))
+		}
+		formats[at] = parsed[id]
+	}
+	return formats
+}
+
+// IsDate reports whether the format shows a date or a time.
+func (f Format) IsDate() bool { return len(f.sections) > 0 && f.sections[0].isDate() }
+
+func (s section) isDate() bool { return s.has(datePart) || s.has(eraPart) || s.has(elapsed) }
 
 // read takes one token from the start of code, and returns the rest.
 func (s *section) read(code string) string {
@@ -75,8 +100,17 @@ func (s *section) read(code string) string {
 	switch first := code[0]; {
 	case starts("General"):
 		return take(general, len("General"))
-	case starts("E+"), starts("E-"):
+	case starts("G/標準"), starts("G/通用格式"): // General, as Japanese and Chinese files may spell it.
+		return take(general, len(code)-len(strings.TrimLeft(code, "Gg/標準通用格式")))
+	case (starts("E+") || starts("E-")) && s.has(digit):
 		return take(exponent, 2)
+	case starts("B1"), starts("B2"):
+		if code[1] == '2' {
+			s.calendar.era = lunar
+		}
+		return code[2:]
+	case strings.IndexByte("egrbEGRB", first) >= 0:
+		return take(eraPart, len(code)-len(strings.TrimLeft(code, code[:1])))
 	case first == '"':
 		text, rest, _ := strings.Cut(code[1:], `"`)
 		s.tokens = append(s.tokens, token{literal, text})
@@ -110,13 +144,16 @@ func runeLength(text string) int {
 	return len(text)
 }
 
-// readBracket reads a currency, a condition or elapsed time, and ignores colours and locales.
+// readBracket reads a currency, a locale, a condition or elapsed time, and ignores colours.
 func (s *section) readBracket(inside string) {
 	lower := strings.ToLower(inside)
 	switch {
 	case inside == "":
 	case inside[0] == '$':
-		symbol, _, _ := strings.Cut(inside[1:], "-")
+		symbol, locale, found := strings.Cut(inside[1:], "-")
+		if found {
+			s.calendar, s.hasLocale = calendarOf(locale), true
+		}
 		s.tokens = append(s.tokens, token{literal, symbol})
 	case strings.IndexByte("<>=", inside[0]) >= 0:
 		number := strings.TrimLeft(inside, "<>=")
@@ -175,7 +212,7 @@ func (f Format) Number(value float64, from1904 bool) string {
 	size := math.Abs(value)
 	var shown string
 	switch {
-	case s.has(datePart) || s.has(elapsed):
+	case s.isDate():
 		if size > lastDay || value < 0 && !from1904 && !s.has(elapsed) {
 			return plain(value) // The sheet would show only #####.
 		}
@@ -231,9 +268,11 @@ func plain(value float64) string {
 // depends on the reader's locale are given in ISO order, which nobody misreads.
 func Builtin(id int) string {
 	switch {
+	case id == 34, id == 35, id == 52, id == 53, id == 55, id == 56: // Times in Chinese, and dates in Japanese.
+		return "[<1]h:mm:ss;yyyy-mm-dd"
 	case id == 14, id >= 27 && id <= 31, id == 36, id >= 50 && id <= 58:
 		return "yyyy-mm-dd"
-	case id >= 32 && id <= 35:
+	case id == 32, id == 33:
 		return "h:mm:ss"
 	}
 	return map[int]string{
@@ -245,4 +284,14 @@ func Builtin(id int) string {
 		41: "#,##0;(#,##0);-", 42: "$#,##0;$(#,##0);$-", 43: "#,##0.00;(#,##0.00);-", 44: "$#,##0.00;$(#,##0.00);$-",
 		45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss.0", 48: "##0.0E+0", 49: "@",
 	}[id]
+}
+
+// Named returns the code of a format that Excel's XML gives by name. Any other text is a code already.
+func Named(name string) string {
+	return cmp.Or(map[string]string{
+		"General Number": "General", "General Date": "yyyy-mm-dd h:mm", "Long Date": "dddd, mmmm d, yyyy", "Medium Date": "d-mmm-yy", "Short Date": "yyyy-mm-dd",
+		"Long Time": "h:mm:ss AM/PM", "Medium Time": "h:mm AM/PM", "Short Time": "h:mm",
+		"Currency": "#,##0.00", "Euro Currency": "€#,##0.00", "Fixed": "0.00", "Standard": "#,##0.00", "Percent": "0.00%", "Scientific": "0.00E+00",
+		"Yes/No": `"Yes";"Yes";"No"`, "True/False": `"True";"True";"False"`, "On/Off": `"On";"On";"Off"`,
+	}[name], name)
 }
