@@ -13,8 +13,6 @@ func symbol(sym *node) string {
 	switch {
 	case err != nil:
 		return ""
-	case sym.attr("font") == "Wingdings" && (code&0xff == 0x6f || code&0xff == 0xa8):
-		return "☐"
 	case code>>8 == 0 || code>>8 == 0xf0:
 		return pdf.SymbolText(sym.attr("font"), byte(code&0xff))
 	}

@@ -10,7 +10,7 @@ import (
 func (l *layout) aligned(lines []line) (found table, count int) {
 	const widestPitch, mostLoners = 3.5, 3
 	first := lines[0]
-	if len(first.cells()) < 2 {
+	if cells := first.cells(); len(cells) < 2 || len(cells) == 2 && isBullet(plainOf(cells[0])) {
 		return nil, 0
 	}
 	gap := cellGap * first.size
@@ -38,7 +38,50 @@ func (l *layout) aligned(lines []line) (found table, count int) {
 	if found = rowsOf(lines[:count], columns); isList(found) {
 		return nil, 0
 	}
+	if spaced, taken := l.spacedRows(lines, count, columns); spaced != nil {
+		return l.splitEntries(spaced), taken
+	}
 	return found, count
+}
+
+// spacedRows finds rows of several lines by the rules or the space between them, and says how many
+// lines they take. It wants two columns that have just one line in every row, and else returns nil.
+func (l *layout) spacedRows(lines []line, count int, columns []stretch) (rows table, taken int) {
+	const fewestRows, keyColumns = 3, 2
+	for i, at := range lines {
+		parted := i == 0 || at.y0-lines[i-1].y1 > 0.5*at.size
+		if !parted {
+			first := sort.Search(len(l.rules), func(r int) bool { return l.rules[r].at > lines[i-1].baseline })
+			for r := first; r < len(l.rules) && l.rules[r].at < at.baseline-0.5*at.size; r++ {
+				l.spend(1)
+				parted = parted || l.rules[r].from < columns[0].to && l.rules[r].to > columns[1].from
+			}
+		}
+		if i >= count && (parted || at.words[0].table != nil || bridges(at, columns, cellGap*at.size) || i > count+1) {
+			break
+		}
+		if taken++; parted {
+			rows = append(rows, make([][]word, len(columns)))
+		}
+		addToRow(at, rows[len(rows)-1], columns)
+	}
+	if len(rows) < fewestRows || len(rows) == taken {
+		return nil, 0
+	}
+	keys := 0
+	for column := range columns {
+		if !slices.ContainsFunc(rows[1:], func(row [][]word) bool { return len(linesOf(row[column])) != 1 }) {
+			keys++
+		}
+	}
+	return either(keys >= keyColumns && len(linesOf(rows[0][0])) <= 1, rows, nil), taken
+}
+
+func addToRow(at line, row [][]word, columns []stretch) {
+	for _, w := range at.words {
+		column := sort.Search(len(columns)-1, func(i int) bool { return columns[i].to >= w.x0 })
+		row[column] = append(row[column], w)
+	}
 }
 
 // bridges reports whether a line runs across the gap between two columns.
@@ -76,11 +119,7 @@ func rowsOf(lines []line, columns []stretch) (rows table) {
 			rows = append(rows, make([][]word, len(columns)))
 		}
 		leads = opens || leads && partial && l.x0 > columns[0].to
-		row := rows[len(rows)-1]
-		for _, w := range l.words {
-			column := sort.Search(len(columns)-1, func(i int) bool { return columns[i].to >= w.x0 })
-			row[column] = append(row[column], w)
-		}
+		addToRow(l, rows[len(rows)-1], columns)
 	}
 	return rows
 }
@@ -88,6 +127,6 @@ func rowsOf(lines []line, columns []stretch) (rows table) {
 // isList reports whether the first column holds only the marks of a list.
 func isList(t table) bool {
 	return !slices.ContainsFunc(t, func(row [][]word) bool {
-		return len(row[0]) > 1 || len(row[0]) == 1 && !isBullet(row[0][0].text) && (len(row) > 2 || !isOrdinal(row[0][0].text))
+		return len(row[0]) > 1 || len(row[0]) == 1 && !isBullet(row[0][0].text) && (len(row) > 2 || !isOrdinal(row[0][0].text) && !isCheckBox(row[0][0].text))
 	})
 }

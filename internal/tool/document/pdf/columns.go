@@ -60,10 +60,14 @@ func (l *layout) regions(words []word, depth int) (regions [][]word) {
 			}
 			taken = more
 		}
-		if len(taken) > 1 {
+		gutter, count := l.findAbreast(bands[start:], em, func(i int) bool { return near(start + i) })
+		found := count > 0
+		if found {
+			end = start + count
+		} else if len(taken) > 1 {
 			end = start + lengthOfColumns(bands[start:end], taken[0].to)
+			gutter, found = l.findGutter(bands[start:end], taken, em)
 		}
-		gutter, found := l.findGutter(bands[start:end], taken, em)
 		if !found {
 			// Columns that begin within these bands still show in their second half.
 			start += max((end-start)/2, 1)

@@ -35,6 +35,7 @@ type state struct {
 	transform                                      matrix
 	font                                           *font
 	size, charGap, wordGap, stretch, leading, rise float64
+	paleFill                                       bool
 }
 
 // painter runs a page's content, and notes on a sheet what it would draw.
@@ -112,6 +113,8 @@ func (p *painter) arranges(operator keyword, operands array, n matrix, resources
 		if last := len(p.saved) - 1; last >= 0 {
 			p.state, p.saved = p.saved[last], p.saved[:last]
 		}
+	case "g", "rg", "k", "sc", "scn":
+		p.paleFill = isPale(operands)
 	case "cm":
 		p.transform = n.then(p.transform)
 	case "Do":
@@ -132,6 +135,7 @@ func (p *painter) arranges(operator keyword, operands array, n matrix, resources
 func (p *painter) picture() {
 	m := p.transform
 	p.sheet.pictured += math.Abs(m[0]*m[3] - m[1]*m[2])
+	p.sheet.note(shape{box: boxOf(m.apply(0.2, 0.2), m.apply(0.8, 0.8)), bent: true}) // It may be a tick.
 }
 
 // place draws a picture or a form.

@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -26,14 +27,14 @@ const (
 		"angleleft=〈 angleright=〉 approxequal=≈ arrowboth=↔ arrowdblboth=⇔ arrowdbldown=⇓ arrowdblleft=⇐ arrowdblright=⇒ " +
 		"arrowdblup=⇑ arrowdown=↓ arrowleft=← arrowright=→ arrowup=↑ asciicircum=^ asciitilde=~ asterisk=* asteriskmath=∗ at=@ " +
 		"backslash=\\ bar=| bardbl=‖ beta=β braceleft={ braceright=} bracketleft=[ bracketright=] breve=˘ brokenbar=¦ bullet=• " +
-		"caron=ˇ carriagereturn=↵ cedilla=¸ cent=¢ checkmark=✓ chi=χ circlemultiply=⊗ circleplus=⊕ circumflex=ˆ club=♣ colon=: " +
+		"caron=ˇ carriagereturn=↵ cedilla=¸ cent=¢ checkmark=✓ chi=χ circlecopyrt=◯ circlemultiply=⊗ circleplus=⊕ circumflex=ˆ club=♣ colon=: " +
 		"comma=, congruent=≅ copyright=© currency=¤ dagger=† daggerdbl=‡ dcroat=đ degree=° delta=δ diamond=♦ dieresis=¨ divide=÷ " +
 		"dollar=$ dotaccent=˙ dotlessi=ı dotlessj=ȷ dotmath=⋅ eight=8 element=∈ ellipsis=… emdash=— emptyset=∅ endash=– epsilon=ε " +
 		"equal== equivalence=≡ eta=η eth=ð exclam=! exclamdown=¡ existential=∃ ff=ﬀ ffi=ﬃ ffl=ﬄ fi=ﬁ filledbox=■ five=5 fl=ﬂ " +
 		"florin=ƒ four=4 fraction=⁄ gamma=γ germandbls=ß gradient=∇ grave=` greater=> greaterequal=≥ greatermuch=≫ " +
 		"guillemotleft=« guillemotright=» guilsinglleft=‹ guilsinglright=› heart=♥ hungarumlaut=˝ hyphen=- infinity=∞ integral=∫ " +
 		"integralbt=⌡ integraltp=⌠ intersection=∩ iota=ι kappa=κ lambda=λ less=< lessequal=≤ lessmuch=≪ logicaland=∧ logicalnot=¬ " +
-		"logicalor=∨ lozenge=◊ lslash=ł macron=¯ minus=− minusplus=∓ minute=′ mu=µ multiply=× nine=9 notelement=∉ notequal=≠ " +
+		"logicalor=∨ lozenge=◊ lscript=ℓ lslash=ł macron=¯ middot=· minus=− minusplus=∓ minute=′ mu=µ multiply=× nine=9 notelement=∉ notequal=≠ " +
 		"notsubset=⊄ nu=ν numbersign=# oe=œ ogonek=˛ omega=ω omega1=ϖ omicron=ο one=1 onehalf=½ onequarter=¼ onesuperior=¹ " +
 		"openbullet=◦ ordfeminine=ª ordmasculine=º oslash=ø paragraph=¶ parenleft=( parenright=) partialdiff=∂ percent=% period=. " +
 		"periodcentered=· perpendicular=⊥ perthousand=‰ phi=φ phi1=ϕ pi=π plus=+ plusminus=± prime=′ product=∏ propersubset=⊂ " +
@@ -78,16 +79,19 @@ func namedText(glyphName string) string {
 	if len(glyphName) <= 1 {
 		return glyphName
 	}
-	if glyphName == "space" || glyphName == "nbspace" {
+	if glyphName == "space" || glyphName == "nbspace" || glyphName == "nonbreakingspace" {
 		return " "
 	}
 	if text := lookUp(glyphNames, glyphName); text != "" {
 		return text
 	}
-	for _, size := range [...]string{"big", "Big", "bigg", "Bigg", "text", "display"} { // TeX's large brackets and operators.
+	for _, size := range [...]string{"big", "Big", "bigg", "Bigg", "text", "display", "wide", "wider", "widest", "small", "oldstyle"} { // Other cuts of a sign.
 		if stem, ok := strings.CutSuffix(glyphName, size); ok {
 			return namedText(stem)
 		}
+	}
+	if number, err := strconv.Atoi(strings.TrimPrefix(glyphName, "afii")); err == nil && glyphName[0] == 'a' {
+		return afiiText(number)
 	}
 	if accent := lookUp(accentNames, glyphName[1:]); accent != "" {
 		return norm.NFC.String(glyphName[:1] + accent)
@@ -100,6 +104,32 @@ func namedText(glyphName string) string {
 	}
 	return ""
 }
+
+// afiiText knows the numbers by which older fonts name Cyrillic, Hebrew and Arabic letters.
+func afiiText(number int) string {
+	for _, run := range [...][3]int{
+		{10017, 10022, 'А'}, {10023, 10023, 'Ё'}, {10024, 10049, 'Ж'}, {10065, 10070, 'а'}, {10071, 10071, 'ё'}, {10072, 10097, 'ж'}, {61352, 61352, '№'},
+		{57664, 57690, 0x5d0}, {57392, 57401, 0x660}, {57409, 57434, 0x621}, {57440, 57458, 0x640},
+	} {
+		if run[0] <= number && number <= run[1] {
+			return string(rune(run[2] + number - run[0]))
+		}
+	}
+	return ""
+}
+
+// namesCode reports whether a glyph's name is only its code, as in a65 or G41, which leaves the base
+// encoding in force. A name such as g65 counts the glyphs of a subset, and means nothing.
+func namesCode(glyphName string, code int) bool {
+	for _, form := range [...]string{"%d", "a%d", "c%d", "C%d", "C%03d", "C%04d", "char%d", "G%02X", "x%02x", "#%02X", "char%02x"} {
+		if glyphName == fmt.Sprintf(form, code) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDingbats(family string) bool { return plaintext.ContainsAny(family, "Dingbats", "Wingdings") }
 
 func runeAt(table string, index int) string {
 	if runes := []rune(table); index < len(runes) && runes[index] != ' ' {
@@ -115,7 +145,7 @@ func encodedText(base name, family string, code byte) string {
 		return " "
 	case code < ' ':
 		return ""
-	case plaintext.ContainsAny(family, "Dingbats", "Wingdings"):
+	case isDingbats(family):
 		return dingbat(family, code)
 	case strings.HasSuffix(family, "Symbol") || strings.HasSuffix(family, "SymbolMT"):
 		return runeAt(symbolFrom32, int(code)-32)
@@ -139,13 +169,15 @@ func encodedText(base name, family string, code byte) string {
 // SymbolText gives the text of a code in a font such as Symbol or Wingdings, which Word's files use too.
 func SymbolText(family string, code byte) string { return encodedText("WinAnsiEncoding", family, code) }
 
-// dingbat tells ticks and crosses apart, and takes any other ornament for a bullet.
+// dingbat tells ticks, crosses and boxes apart, and takes any other ornament for a bullet.
 func dingbat(family string, code byte) string {
 	switch wingdings := strings.Contains(family, "Wingdings"); {
 	case wingdings && (code == 0xfc || code == 0xfe):
 		return "✓"
 	case wingdings && (code == 0xfb || code == 0xfd):
 		return "✗"
+	case wingdings && (code == 0x6f || code == 0xa8), !wingdings && 'o' <= code && code <= 'r':
+		return unticked
 	case !wingdings && '3' <= code && code <= '8':
 		return string('✓' + rune(code-'3'))
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/encoding"
@@ -43,6 +44,9 @@ func (t *font) next(text string) (shown glyph, length int) {
 	shown, ok := t.known[text[:length]]
 	if !ok {
 		shown = t.look(text[:length])
+		if shown.text == "\x00" { // What some writers give a glyph that they know nothing of.
+			shown.text = unknownText
+		}
 		shown.text = plainText(shown.text)
 		t.known[strings.Clone(text[:length])] = shown
 	}
@@ -78,9 +82,16 @@ func (f *file) simpleGlyphs(t *font, entries dict, meanings *cmap) func(string) 
 	names := map[int]name{}
 	if base == "" && f.name(entries["Subtype"]) == "TrueType" {
 		base = "WinAnsiEncoding"
-	} else if base == "" && len(meanings.texts) == 0 {
-		names = f.builtInNames(descriptor["FontFile"])
 	}
+	builtIn := sync.OnceValue(func() map[int]name {
+		switch {
+		case base != "":
+			return nil
+		case descriptor["FontFile3"] != nil:
+			return f.cffNames(descriptor["FontFile3"])
+		}
+		return f.builtInNames(descriptor["FontFile"])
+	})
 	code := 0
 	for _, item := range f.list(custom["Differences"]) {
 		if glyphName := f.name(item); glyphName != "" {
@@ -103,7 +114,14 @@ func (f *file) simpleGlyphs(t *font, entries dict, meanings *cmap) func(string) 
 		code := int(raw[0])
 		text, ok := meanings.text(code)
 		if !ok {
-			text = cmp.Or(namedText(string(names[code])), encodedText(base, family, raw[0]), unknownText)
+			glyphName := names[code]
+			if glyphName == "" {
+				glyphName = builtIn()[code]
+			}
+			if text = namedText(string(glyphName)); text == "" && (glyphName == "" || namesCode(string(glyphName), code) || isDingbats(family)) {
+				text = encodedText(base, family, raw[0])
+			}
+			text = cmp.Or(text, unknownText)
 		}
 		if runes := []rune(text); len(runes) == 1 && runes[0]>>8 == 0xf0 { // Word's way with symbol fonts.
 			text = cmp.Or(encodedText("", family, byte(runes[0])), text)

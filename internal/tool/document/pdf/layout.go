@@ -42,18 +42,30 @@ type layout struct {
 	// indents holds where the open list's items begin, for each depth.
 	indents    []float64
 	vocabulary map[string]bool
+	// rules holds the level ones, and dots the drawn bullets, as the present layer sees them.
+	rules []rule
+	dots  []box
 }
 
 func (l *layout) page() {
 	slices.SortStableFunc(l.sheet.layers, func(a, b *layer) int { return len(b.words) - len(a.words) })
 	for _, facing := range l.sheet.layers {
-		words, dots := slices.Clone(facing.words), []box(nil)
+		words := slices.Clone(facing.words)
+		l.rules, l.dots = nil, nil
 		if facing.degrees%90 == 0 && len(words) > 0 {
-			words, dots = l.takeRuled(words, facing.turnAll(l.sheet.rules)), facing.turnAll(l.sheet.dots)
+			lines := facing.turnAll(l.sheet.rules)
+			l.rules, _ = rulesOf(lines)
+			l.dots = facing.turnAll(l.sheet.dots)
+			words = l.takeRuled(l.withCheckBoxes(words, facing, lines), lines)
 		}
-		for _, region := range l.regions(words, 0) {
-			l.region(l.withBullets(linesOf(region), dots))
-		}
+		l.read(words)
+	}
+}
+
+// read writes the words of a page, or of a box on it, in reading order.
+func (l *layout) read(words []word) {
+	for _, region := range l.regions(words, 0) {
+		l.region(l.withBullets(linesOf(region), l.dots))
 	}
 }
 
@@ -84,7 +96,13 @@ func (l *layout) region(lines []line) {
 			continue
 		}
 		l.text(lines[start:i])
-		l.writeTable(found)
+		if lines[i].words[0].panel {
+			for _, cell := range slices.Concat(found...) {
+				l.read(cell)
+			}
+		} else {
+			l.writeTable(found)
+		}
 		i += count
 		start = i
 	}
@@ -127,7 +145,7 @@ func (l *layout) continues(block []line, next line, pitch, right float64) bool {
 	switch mark := next.words[0].text; {
 	case distance > 1.25*pitch, math.Abs(next.size-last.size) > 0.1*last.size:
 		return false
-	case markOf(next) != "" && (isBullet(mark) && mark != "–" && mark != "-" || !wrapped || markOf(first) != ""):
+	case markOf(next) != "" && (isCheckBox(mark) || isBullet(mark) && mark != "–" && mark != "-" || !wrapped || markOf(first) != ""):
 		return false
 	case markOf(first) != "":
 		return wrapped || next.x0 > first.x0+next.size/2
@@ -168,7 +186,7 @@ func isOrdinal(text string) bool {
 
 // markOf gives the bullet or number with which a line begins an item, or "".
 func markOf(at line) string {
-	if mark := at.words[0].text; len(at.words) > 1 && (isBullet(mark) || isOrdinal(mark)) {
+	if mark := at.words[0].text; len(at.words) > 1 && (isBullet(mark) || isOrdinal(mark) || isCheckBox(mark)) {
 		return mark
 	}
 	return ""

@@ -75,7 +75,7 @@ func TestTablesAreGivenAsCells(t *testing.T) {
 func TestEveryWordComesOutOnceWhereverItLies(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := range 300 {
-		content := rules3x3
+		content := rules3x3 + []string{"", frame, "40 500 340 212 re 40 600 m 380 600 l 200 500 m 200 600 l S 60 650 9 9 re S\n"}[round/6%3]
 		var words []string
 		for range 1 + random.IntN(60) {
 			start := len(words)

@@ -172,12 +172,7 @@ func inReadingOrder(words []word) []word {
 				lead += either(isLeftward(r), 1, -1)
 			}
 		}
-		if leftward(w) {
-			runes := []rune(w.text)
-			slices.Reverse(runes)
-			reverseRuns(runes, func(r rune) bool { return !isLeftward(r) && (unicode.IsLetter(r) || unicode.IsDigit(r)) })
-			words[i].text = string(runes)
-		}
+		words[i].text = turned(w.text)
 	}
 	if lead < 0 {
 		reverseRuns(words, leftward)
@@ -186,6 +181,24 @@ func inReadingOrder(words []word) []word {
 		reverseRuns(words, func(w word) bool { return !leftward(w) })
 	}
 	return words
+}
+
+// turned reverses a text that has Hebrew or Arabic in it, but for its numbers and Latin words.
+func turned(text string) string {
+	if len(text) <= 2 || !strings.ContainsFunc(text, isLeftward) {
+		return text
+	}
+	runes := []rune(text)
+	slices.Reverse(runes)
+	start := 0
+	for i := 0; i <= len(runes); i++ {
+		inNumber := 0 < i && i+1 < len(runes) && strings.ContainsRune(".,:/-٫٬", runes[i]) && unicode.IsDigit(runes[i-1]) && unicode.IsDigit(runes[i+1])
+		if i == len(runes) || !inNumber && !unicode.IsDigit(runes[i]) && (isLeftward(runes[i]) || !unicode.IsLetter(runes[i])) {
+			slices.Reverse(runes[start:i])
+			start = i + 1
+		}
+	}
+	return string(runes)
 }
 
 func reverseRuns[T any](items []T, inRun func(T) bool) {

@@ -125,9 +125,9 @@ func (d *Document) writeNote(s *sheet, note dict) {
 		text = as[string](f, note["Contents"])
 	case kind != "Widget":
 	case state == "Off":
-		text = "☐"
+		text = unticked
 	case state != "":
-		text = "☑"
+		text = ticked
 	default:
 		text = cmp.Or(as[string](f, note["V"]), as[string](f, f.dict(note["Parent"])["V"]))
 	}

@@ -179,7 +179,7 @@ func (s *sheet) notice() string {
 		return "is mostly a scan or a picture, and any text in that was not read"
 	case s.words == 0 && s.drawn > outlinedShapes:
 		return "is a drawing, with no text to read"
-	case 20*s.unknown > s.glyphs:
+	case s.unknown > 0:
 		return "uses a font that does not say which characters it shows; those appear as " + unknownText
 	}
 	return ""

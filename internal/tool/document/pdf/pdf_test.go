@@ -167,6 +167,7 @@ func FuzzFile(f *testing.F) {
 
 func FuzzPage(f *testing.F) {
 	f.Add(rules3x3+cells3x3()+set("X", 10, 72, 600, "ab cd"), "<</Encoding<</Differences[97/fi]>>/Widths[500]/FontMatrix[1 0 0 1 0 0]/FontDescriptor<</FontFile 6 0 R>>>>", "dup 1 /a put")
+	f.Add(frame+rules3x3+cells3x3()+"72 600 9 9 re 73 601 m 80 608 l S"+at(86, 601, "Tea")+rowsAt(400, 700, "a,b", "c,1", "d,2"), "", "")
 	f.Add("BT/X 9 Tf[<0001>-200<0002>]TJ ET", "<</Encoding 6 0 R/ToUnicode 6 0 R/DescendantFonts[<</W[1[5]2 3 9]/FontDescriptor<</FontFile2 6 0 R>>>>]>>",
 		"<00><7f>endcodespacerange<01><02><0041>endbfrange<01>1 endcidchar")
 	f.Fuzz(func(t *testing.T, content, font, program string) {

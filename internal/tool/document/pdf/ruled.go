@@ -47,9 +47,18 @@ func joinRules(rules []rule) (joined []rule) {
 // grid is a set of rules that touch one another.
 type grid struct{ level, upright []rule }
 
-func (l *layout) grids(lines []box) (grids []grid) {
-	const mostCrossings = 250_000
-	var level, upright []rule
+func (g grid) bounds() box {
+	b := box{math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)}
+	for _, r := range g.level {
+		b = b.with(box{r.from, r.at, r.to, r.at})
+	}
+	for _, r := range g.upright {
+		b = b.with(box{r.at, r.from, r.at, r.to})
+	}
+	return b
+}
+
+func rulesOf(lines []box) (level, upright []rule) {
 	for _, b := range lines {
 		if b.width() > b.height() {
 			level = append(level, rule{b.centre().y, stretch{b.x0, b.x1}})
@@ -57,7 +66,13 @@ func (l *layout) grids(lines []box) (grids []grid) {
 			upright = append(upright, rule{b.centre().x, stretch{b.y0, b.y1}})
 		}
 	}
-	if level, upright = joinRules(level), joinRules(upright); len(level)*len(upright) > mostCrossings {
+	return joinRules(level), joinRules(upright)
+}
+
+func (l *layout) grids(lines []box) (grids []grid) {
+	const mostCrossings = 250_000
+	level, upright := rulesOf(lines)
+	if len(level)*len(upright) > mostCrossings {
 		return nil
 	}
 	l.spend(len(level) * len(upright))
@@ -77,7 +92,7 @@ func (l *layout) grids(lines []box) (grids []grid) {
 				take(&level, &g.level, g.upright[j])
 			}
 		}
-		if len(g.upright) > 0 && len(g.level)+len(g.upright) > 4 {
+		if len(g.upright) > 0 {
 			grids = append(grids, g)
 		}
 	}
@@ -107,31 +122,6 @@ func cellAt(borders []float64, rules []rule, at, along float64) int {
 		}
 	}
 	return sort.SearchFloat64s(borders, nearest)
-}
-
-// takeRuled replaces the words of each ruled table with one word that holds it.
-func (l *layout) takeRuled(words []word, lines []box) []word {
-	for _, g := range l.grids(lines) {
-		xs, ys := borders(g.upright, g.level), borders(g.level, g.upright)
-		whole := word{box: box{xs[0], ys[0], xs[len(xs)-1], ys[len(ys)-1]}, baseline: ys[0], size: l.body}
-		inside := func(w word) bool { return w.table == nil && whole.holds(w.centre()) }
-		l.spend(4*len(words) + 24*len(xs)*len(ys))
-		cells := make(table, len(ys))
-		for i := range cells {
-			cells[i] = make([][]word, len(xs))
-		}
-		for _, w := range words {
-			if at := w.centre(); inside(w) {
-				l.spend(len(g.level) + len(g.upright))
-				row, column := cellAt(ys, g.level, at.y, at.x), cellAt(xs, g.upright, at.x, at.y)
-				cells[row][column], whole.order = append(cells[row][column], w), w.order
-			}
-		}
-		if whole.table = l.splitEntries(cells.trimmed()); whole.table.isPlausible() {
-			words = append(slices.DeleteFunc(words, inside), whole)
-		}
-	}
-	return words
 }
 
 func isFilled(cell []word) bool { return len(cell) > 0 }
@@ -172,17 +162,8 @@ func (t table) isPlausible() bool {
 // An entry begins at each line on which there is an amount or a date.
 func (l *layout) splitEntries(t table) (split table) {
 	for _, row := range t {
-		var starts []line
-		figures := 0
-		for _, cell := range row {
-			lines := linesOf(cell)
-			if len(lines) >= 2 && !slices.ContainsFunc(lines, func(l line) bool { return !isFigure(plainOf(l.words)) }) {
-				if figures++; len(lines) > len(starts) {
-					starts = lines
-				}
-			}
-		}
-		if len(starts) < 3 && figures < 2 {
+		starts := entryStarts(row)
+		if starts == nil {
 			split = append(split, row)
 			continue
 		}
@@ -200,6 +181,58 @@ func (l *layout) splitEntries(t table) (split table) {
 		split = append(split, entries...)
 	}
 	return split
+}
+
+// entryStarts returns nil for a row that is one entry, though it has cells of several lines: a day
+// over its time, or some order numbers beside one amount.
+func entryStarts(row [][]word) (starts []line) {
+	var singles []line
+	many, endsInMany := 0, false
+	for _, cell := range row {
+		lines := linesOf(cell)
+		kinds := make([]figure, len(lines))
+		for i, at := range lines {
+			kinds[i] = figureOf(plainOf(at.words))
+		}
+		switch kinds = slices.Compact(kinds); {
+		case len(kinds) != 1 || kinds[0] == noFigure:
+		case len(lines) == 1:
+			singles, endsInMany = append(singles, lines[0]), false
+		default:
+			if many, endsInMany = many+1, true; len(lines) > len(starts) {
+				starts = lines
+			}
+		}
+	}
+	between := func(at line) bool {
+		return !slices.ContainsFunc(starts, func(start line) bool { return math.Abs(start.baseline-at.baseline) < 0.25*at.size })
+	}
+	if len(starts) < 3 && (many < 2 || slices.ContainsFunc(singles, between)) || many <= len(singles) && !endsInMany {
+		return nil
+	}
+	return starts
+}
+
+// figure is the kind of a text that is mostly digits.
+type figure int
+
+const (
+	noFigure figure = iota
+	amount
+	day
+	clock
+)
+
+func figureOf(text string) figure {
+	switch {
+	case !isFigure(text):
+		return noFigure
+	case strings.Count(text, "-") > 1, strings.Contains(text, "/"), strings.Count(text, ".") == 2 && len(text) <= len("31.12.2000") && !strings.Contains(text, ",") && len(text)-strings.LastIndex(text, ".") != len(".000"):
+		return day
+	case strings.Contains(text, ":"):
+		return clock
+	}
+	return amount
 }
 
 func isFigure(text string) bool {

@@ -22,6 +22,8 @@ type word struct {
 	// order counts the words as they were drawn.
 	order int
 	table table
+	// panel means that the cells are the boxes of a frame, and are each read as a page is.
+	panel bool
 }
 
 // layer holds the words that face one way.
@@ -52,6 +54,7 @@ type sheet struct {
 	layers      []*layer
 	links       []link
 	rules, dots []box
+	shapes      []shape
 	// pictured is the area under pictures, and area the page's own.
 	pictured, area                float64
 	words, glyphs, unknown, drawn int
@@ -106,9 +109,7 @@ func (s *sheet) write(l *layer, mark word, origin point, width float64) {
 	}
 	s.last = mark
 	s.spend(8*len(mark.text) + len(s.links)/4)
-	if s.glyphs++; mark.text == unknownText {
-		s.unknown++
-	}
+	s.glyphs, s.unknown = s.glyphs+1, s.unknown+strings.Count(mark.text, unknownText)
 	middle := point{origin.x + width/2*l.cos - 0.3*size*l.sin, origin.y + width/2*l.sin + 0.3*size*l.cos}
 	for i := range s.links {
 		if s.links[i].holds(middle) {
@@ -124,7 +125,8 @@ func (s *sheet) write(l *layer, mark word, origin point, width float64) {
 		s.open, s.in = mark, l
 	}
 	s.open.x1, s.open.bold, s.open.mono = max(s.open.x1, mark.x1), s.open.bold && mark.bold, s.open.mono && mark.mono
-	s.letters = append(s.letters, mark.text...)
+	// A ligature's letters are in reading order already, and the word will be turned round as a whole.
+	s.letters = append(s.letters, turned(mark.text)...)
 }
 
 func (s *sheet) closeWord() {

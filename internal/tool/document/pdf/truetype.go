@@ -11,12 +11,7 @@ func (f *file) glyphCharacters(program any) map[int]rune {
 		return bigEndian(data[at : at+size])
 	}
 	characters := map[int]rune{}
-	table := 0
-	for i := range read(4, 2) {
-		if read(12+16*i, 4) == bigEndian("cmap") {
-			table = read(20+16*i, 4)
-		}
-	}
+	table := f.sfntTable(data, "cmap")
 	if table == 0 {
 		return characters
 	}
@@ -42,4 +37,15 @@ func (f *file) glyphCharacters(program any) map[int]rune {
 		break
 	}
 	return characters
+}
+
+// sfntTable returns where a table of a TrueType or OpenType font starts, or 0.
+func (f *file) sfntTable(data []byte, tag string) int {
+	const first, entryBytes = 12, 16
+	for at := first; at+entryBytes <= len(data) && at < first+entryBytes*bigEndian(data[4:6]); at += entryBytes {
+		if f.spend(4); string(data[at:at+4]) == tag {
+			return max(bigEndian(data[at+8:at+12]), 0)
+		}
+	}
+	return 0
 }
