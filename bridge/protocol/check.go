@@ -15,10 +15,12 @@ const (
 // Lack is what a step needs before it can run.
 type Lack struct {
 	Verb Verb
+	// Field is the required field that is missing, if that is the fault.
+	Field string
 	// Needs completes "click needs …".
 	Needs string
 	// Otherwise is another way to the same end, which takes the fields in With. A caller that
-	// does not offer those fields changes or clears With, or clears both.
+	// does not offer those fields must reword it.
 	Otherwise string
 	With      []string
 }
@@ -61,7 +63,7 @@ func (f Field) check(s *Step) *Lack {
 	}
 	switch given := s.isGiven(f.Name); {
 	case !given && f.Needs != "":
-		return &Lack{Needs: f.Needs}
+		return &Lack{Field: f.Name, Needs: f.Needs}
 	case !given && f.Default != nil:
 		if value.Kind() == reflect.Pointer {
 			value.Set(reflect.New(value.Type().Elem()))
@@ -82,7 +84,7 @@ func checkPointer(s *Step) *Lack {
 	case s.Target != "":
 		s.X, s.Y = nil, nil
 	case s.X == nil || s.Y == nil:
-		return &Lack{Needs: aTarget, Otherwise: "or give a point", With: []string{"x", "y"}}
+		return &Lack{Field: "target", Needs: aTarget, Otherwise: "or give a point", With: []string{"x", "y"}}
 	case *s.X < 0 || *s.Y < 0:
 		return &Lack{Needs: `"x" and "y" inside the screenshot`}
 	}

@@ -56,6 +56,10 @@ func (s Skill) Bind(params Params, check func(protocol.Step) (protocol.Step, err
 		if err == nil && move.Action != nil && move.Action.Expect == nil {
 			move.Action.Step, err = check(move.Action.Step)
 		}
+		// A steps file takes neither a ref nor a point.
+		if lack, ok := errors.AsType[*protocol.Lack](err); ok && lack.Field == "target" {
+			err = &protocol.Lack{Verb: lack.Verb, Needs: `a "target": a role and a name, such as button "Publish", a name, or css=…`}
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: line %d: %w", path, step.line, err)
 		}

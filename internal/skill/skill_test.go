@@ -224,3 +224,21 @@ func TestAnEmptyValueIsNoParameter(t *testing.T) {
 		t.Fatalf("got %q with the notes %q, and:\n%s", script.Params, recording.Notes, got)
 	}
 }
+
+func TestAdviceNamesOnlyFieldsThatAStepsFileTakes(t *testing.T) {
+	found, err := libraryWith(t, sampleManifest, "version: 1\nsteps:\n  - do: click\n").Load("post")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = found.Bind(nil, func(step protocol.Step) (protocol.Step, error) { return step, step.Check() })
+	if err == nil || !strings.HasSuffix(err.Error(), `line 3: click needs a "target": a role and a name, such as button "Publish", a name, or css=…`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAStepsFileKeepsARowBesideItsTarget(t *testing.T) {
+	step := Step{Step: protocol.Step{Do: protocol.Type, Target: "Sum", Text: new("7"), Submit: true}, In: "Order 17"}
+	if got, want := step.String(), `{do: type, target: Sum, in: Order 17, text: "7", submit: true}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -5,6 +5,7 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
@@ -64,6 +65,10 @@ func (v *View) actAsWritten(ctx context.Context, args arguments) tool.Result {
 
 func (v *View) actOnce(ctx context.Context, step protocol.Step) tool.Result {
 	if err := checkStep(&step); err != nil {
+		// These tools take only the commonest fields of their step.
+		if lack, ok := errors.AsType[*protocol.Lack](err); ok && lack.With != nil {
+			lack.Otherwise, lack.With = lack.Otherwise+" in a step of browser_act", nil
+		}
 		return tool.Errorf("Nothing was done: %v.", err)
 	}
 	return v.Act(ctx, []protocol.Step{step})

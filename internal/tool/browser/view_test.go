@@ -106,3 +106,19 @@ func TestMarkdownIsRenderedButTagsStayText(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAdviceNamesOnlyArgumentsThatTheToolTakes(t *testing.T) {
+	long := `"target":"A","text":"` + strings.Repeat("x", 1<<20+1) + `"`
+	for _, c := range []struct{ tool, args, want string }{
+		{"browser_click", `{}`, `or css=…; or give a point in a step of browser_act.`},
+		{"browser_type", `{` + long + `}`, `at most 1 MB; type the rest in a step of browser_act.`},
+		{"browser_act", `{"steps":[{"do":"click"}]}`, `or give a point with "x" and "y".`},
+		{"browser_act", `{"steps":[{"do":"type",` + long + `}]}`, `type the rest with "append".`},
+		{"browser_act", `{"steps":[{"do":"tab","open":" "}]}`, `exactly one of "open"`},
+	} {
+		got := New(&cannedHub{}, "", config.Home(t.TempDir())).Call(t.Context(), c.tool, json.RawMessage(c.args))
+		if !got.IsError || !strings.Contains(got.Text, c.want) {
+			t.Errorf("%s %.40s gave %s, want %s", c.tool, c.args, got.Text, c.want)
+		}
+	}
+}
