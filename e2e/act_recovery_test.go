@@ -78,6 +78,25 @@ func TestActingRecovers(t *testing.T) {
 		}
 	})
 
+	// A single-page app keeps its routes in the fragment, and may act on one as a server acts on a path.
+	const acting = "#/orders/3/delete"
+	app := h.site.Page("/app", `<p>Orders</p>`)
+
+	t.Run("from a crash, without repeating an address whose fragment may act", func(t *testing.T) {
+		h.Navigate(t, app+acting)
+		crash(t)
+		h.Snapshot(t).Want(t, "was not loaded again", acting)
+		if loads := len(h.site.Requests("/app")); loads != 1 {
+			t.Errorf("the app was loaded %d times, want once", loads)
+		}
+	})
+
+	t.Run("from a crash, at an address whose only digits are those of its escapes", func(t *testing.T) {
+		h.Navigate(t, h.site.Page("/订单", `<p>Orders</p>`))
+		crash(t)
+		h.Snapshot(t).Want(t, "crashed and was loaded again", "Orders")
+	})
+
 	t.Run("from another extension's frame", func(t *testing.T) {
 		h.Navigate(t, h.site.URL("/login"))
 		h.Act(t, actType("User", "amara@example.test"), actType("Password", "a long pass phrase"), actClick("Enter"))
@@ -90,6 +109,17 @@ func TestActingRecovers(t *testing.T) {
 		person.CrashPages(t)
 		h.Snapshot(t).Want(t, "crashed")
 		h.Navigate(t, h.site.URL("/")).Want(t, "Ping")
+	})
+
+	whole := t // A browser ends with the test that launched it, and the next case needs this one.
+	t.Run("from a lost browser, by the same rule as from a crash", func(t *testing.T) {
+		for address, want := range map[string]string{app + "#/orders": "was opened again", app + acting: "was not loaded again"} {
+			h.Navigate(t, h.site.URL("/"))
+			h.Navigate(t, address)
+			person.Quit()
+			person.Launch(whole)
+			h.Snapshot(t).Want(t, want)
+		}
 	})
 
 	t.Run("from a browser that restores its session, without resending a form", func(t *testing.T) {

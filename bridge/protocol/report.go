@@ -8,6 +8,8 @@ type Report struct {
 	// URL and Title describe the current tab.
 	URL   string `json:"url"`
 	Title string `json:"title,omitempty"`
+	// Reloadable means that loading URL again would only show the page, and repeat no action.
+	Reloadable bool `json:"reloadable,omitempty"`
 	// Tabs lists the task's tabs.
 	Tabs []TabInfo `json:"tabs,omitempty"`
 	// Dialog is the native dialog that blocks the current tab, which then cannot be read.

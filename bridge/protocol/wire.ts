@@ -329,6 +329,8 @@ export interface WireReport {
   /** URL and Title describe the current tab. */
   url: string;
   title?: string;
+  /** Reloadable means that loading URL again would only show the page, and repeat no action. */
+  reloadable?: boolean;
   /** Tabs lists the task's tabs. */
   tabs?: TabInfo[];
   /** Dialog is the native dialog that blocks the current tab, which then cannot be read. */

@@ -76,5 +76,5 @@ export async function observe(tabs: Tabs, wanted: Look, messages: Message[]): Pr
   tabs.refs.prune(KEPT_DOCUMENTS);
   const blocked = tabs.boundary.refusals.splice(0).map(({ message }) => `The page was kept from going elsewhere: ${message}`);
   const notices = [...new Set([...tabs.notices.splice(0), ...blocked, ...said])];
-  return { ...seen, url, title, tabs: list, dialog: current?.dialog, downloads, notices, next_ref: tabs.refs.next };
+  return { ...seen, url, title, reloadable: current?.provenance.mayRepeat(url), tabs: list, dialog: current?.dialog, downloads, notices, next_ref: tabs.refs.next };
 }

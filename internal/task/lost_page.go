@@ -2,16 +2,11 @@ package task
 
 import (
 	"context"
-	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/task/store"
 )
-
-// recalledSteps is how far back the journal is searched for the step that opened a lost page.
-const recalledSteps = 100
 
 // plansAhead reports whether the task's next steps were chosen by no one who sees the page now: it
 // runs a list, or is only being looked at.
@@ -44,11 +39,9 @@ func (l *link) afterLoss(ctx context.Context, past *protocol.Report, actions []p
 	past.Notices = append(past.Notices, notice)
 }
 
-// reopen opens an address again, if a step of the task's opened it and it is plain.
+// reopen opens an address again, if the Hub that last saw it called it reloadable.
 func (l *link) reopen(ctx context.Context, address string) bool {
-	if !isPlain(address) || !slices.ContainsFunc(l.task.journal.Last(l.task.id, recalledSteps), func(step store.Step) bool {
-		return step.Status == protocol.StepDone && step.Step.Do == protocol.Navigate && strings.TrimSuffix(step.Step.URL, "/") == strings.TrimSuffix(address, "/")
-	}) {
+	if address == "" || address != l.task.recovery.get().Reloadable {
 		return false
 	}
 	report, err := l.try(ctx, []protocol.Action{{Step: protocol.Step{Do: protocol.Navigate, URL: address}}}, protocol.Look{Kind: protocol.LookNone})
@@ -56,11 +49,4 @@ func (l *link) reopen(ctx context.Context, address string) bool {
 		l.bind(l.current(), false)
 	}
 	return err == nil && len(report.Outcomes) == 1 && report.Outcomes[0].Ending == protocol.EndDone
-}
-
-// isPlain reports whether an address has no query and no digit in its path. One that acts when it is
-// loaded has to name an object or carry a token. The Hub has the same rule for a crashed page.
-func isPlain(address string) bool {
-	parsed, err := url.Parse(address)
-	return err == nil && parsed.Host != "" && parsed.RawQuery == "" && !strings.ContainsAny(parsed.Path, "0123456789")
 }

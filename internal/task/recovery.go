@@ -29,6 +29,8 @@ type crashes struct {
 	Times []int64 `json:"times,omitempty"`
 	// PageLost is set from the loss of its page until its driver has been told, or its list opens another.
 	PageLost bool `json:"page_lost,omitempty"`
+	// Reloadable is the address at which it was last seen, if the Hub said that loading it again repeats no action.
+	Reloadable string `json:"reloadable,omitempty"`
 	// Waits is why it waits for resume_task, which a restart must not stand in for.
 	Waits string `json:"waits,omitempty"`
 	// WithParent is set while the task is stopped only because its parent is.
@@ -56,6 +58,8 @@ func (r *recovery) mayRecover(now time.Time) (may bool) {
 }
 
 func (r *recovery) pageIsLost() bool { return r.get().PageLost }
+
+func (r *recovery) setReloadable(url string) { r.change(func(c *crashes) { c.Reloadable = url }) }
 
 func (r *recovery) setPageLost(lost bool) { r.change(func(c *crashes) { c.PageLost = lost }) }
 

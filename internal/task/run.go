@@ -56,6 +56,7 @@ func (l *link) Run(ctx context.Context, actions []protocol.Action, look protocol
 		if report.PageLost && (cut || l.task.plansAhead()) {
 			l.task.recovery.setPageLost(true)
 		}
+		l.task.recovery.setReloadable(either(report.Reloadable, report.URL, ""))
 		l.task.life.update(func(record *store.Task) {
 			record.URL, record.NextRef = report.URL, max(record.NextRef, report.NextRef)
 		})
