@@ -111,17 +111,6 @@ func TestActingRecovers(t *testing.T) {
 		h.Navigate(t, h.site.URL("/")).Want(t, "Ping")
 	})
 
-	whole := t // A browser ends with the test that launched it, and the next case needs this one.
-	t.Run("from a lost browser, by the same rule as from a crash", func(t *testing.T) {
-		for address, want := range map[string]string{app + "#/orders": "was opened again", app + acting: "was not loaded again"} {
-			h.Navigate(t, h.site.URL("/"))
-			h.Navigate(t, address)
-			person.Quit()
-			person.Launch(whole)
-			h.Snapshot(t).Want(t, want)
-		}
-	})
-
 	t.Run("from a browser that restores its session, without resending a form", func(t *testing.T) {
 		h.Navigate(t, h.site.Page("/post", `<form action="/posted" method="post"><button name="n" value="1">Post</button></form>`))
 		h.Act(t, actClick("Post"))
@@ -131,6 +120,17 @@ func TestActingRecovers(t *testing.T) {
 		h.TryAct(t, actClick("Post")).WantError(t, "not run", "page was lost", "/posted")
 		if posted := h.site.Requests("/posted"); len(posted) != 1 {
 			t.Errorf("the site received %+v, want one form", posted)
+		}
+	})
+
+	t.Run("from a lost browser, by the same rule as from a crash", func(t *testing.T) {
+		person.Launch(t) // The last case's browser ended with it.
+		for address, want := range map[string]string{app + "#/orders": "was opened again", app + acting: "was not loaded again"} {
+			h.Navigate(t, h.site.URL("/"))
+			h.Navigate(t, address)
+			person.Quit()
+			person.Launch(t)
+			h.Snapshot(t).Want(t, want)
 		}
 	})
 }
