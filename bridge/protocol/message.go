@@ -50,7 +50,8 @@ type Execute struct {
 	// FirstRef is the lowest ref number that the task has not used.
 	FirstRef int `json:"first_ref"`
 	// Tab is the token of a tab that the person handed over, which becomes the task's current one.
-	Tab string `json:"tab,omitempty"`
+	Tab    string     `json:"tab,omitempty"`
+	Writes WriteRules `json:"writes"`
 	// RecordBytes, if set, asks for about that much Footage of the task at most.
 	RecordBytes int64 `json:"record_bytes,omitempty"`
 }
@@ -69,6 +70,8 @@ type Order struct {
 	ID      int      `json:"id"`
 	Actions []Action `json:"actions,omitempty"`
 	Look    Look     `json:"look"`
+	// HoldsWrites replaces the WriteRules' Holds, which another client's settings may have changed.
+	HoldsWrites bool `json:"holds_writes,omitempty"`
 	// ReadsFreely means that no site is closed to the task, so reading needs no AskPermission.
 	ReadsFreely bool `json:"reads_freely,omitempty"`
 }
@@ -84,6 +87,8 @@ type Intent struct {
 	Target *Subject `json:"target,omitempty"`
 	// Submits is the label of the button that Enter in the target would press, or that lies around it.
 	Submits string `json:"submits,omitempty"`
+	// Values are what the fields of the target's form or dialog hold, if writes are held. A password's is masked.
+	Values []Argument `json:"values,omitempty"`
 }
 
 // Verdict answers an Intent, after the daemon has journalled the step as started.
@@ -200,6 +205,10 @@ func Decode(data []byte) (FromHub, error) {
 		message, err = decodeAs[Error](data)
 	case "ask_permission":
 		message, err = decodeAs[AskPermission](data)
+	case "ask_write":
+		message, err = decodeAs[AskWrite](data)
+	case "write_end":
+		message, err = decodeAs[WriteEnd](data)
 	case "paused":
 		message, err = decodeAs[Paused](data)
 	case "picture":

@@ -9,6 +9,8 @@ const (
 	LookSnapshot   LookKind = "snapshot"
 	LookScreenshot LookKind = "screenshot"
 	LookExtract    LookKind = "extract"
+	// LookSettled looks at nothing, and waits for the writes that the steps so far may still cause.
+	LookSettled LookKind = "settled"
 	// LookFetch gets URL in a tab of its own, and looks at none of the task's.
 	LookFetch LookKind = "fetch"
 )

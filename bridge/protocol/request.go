@@ -11,7 +11,7 @@ const (
 	RequestResume   RequestKind = "resume"    // TaskID; ends a pause or a take-over, or continues an ended task
 	RequestSay      RequestKind = "say"       // TaskID, Text; with AskID it answers that question
 	RequestDecide   RequestKind = "decide"    // TaskID, AskID, Choice
-	RequestStart    RequestKind = "start"     // Text, Tab → Tasks
+	RequestStart    RequestKind = "start"     // Text, Tab, ReadOnly → Tasks
 
 	RequestHistory   RequestKind = "history"    // Text to search for, Before → Tasks, newest first, More
 	RequestTimeline  RequestKind = "timeline"   // TaskID, Before (a step's number) → Tasks, Steps, More, Files
@@ -31,11 +31,13 @@ const (
 // Choice is the person's answer to an approval.
 type Choice string
 
-// The choices. For a site, once means for this task.
+// The choices. For a site, once means for this task, and once and always allow only reading.
 const (
 	AllowOnce   Choice = "once"
 	AllowAlways Choice = "always"
-	Deny        Choice = "deny"
+	// AllowTask also allows changes on the site until the task ends, except those of a Risk.
+	AllowTask Choice = "task"
+	Deny      Choice = "deny"
 )
 
 // Request carries what the person asks for to the daemon, which answers with a Reply of the same ID.
@@ -47,7 +49,8 @@ type Request struct {
 	Text   string      `json:"text,omitempty"`
 	Choice Choice      `json:"choice,omitempty"`
 	// Tab is the Hub's one-time token for a tab that the person hands over.
-	Tab string `json:"tab,omitempty"`
+	Tab      string `json:"tab,omitempty"`
+	ReadOnly bool   `json:"read_only,omitempty"`
 	// Before pages back: the Created of the oldest task so far, or the Number of the earliest step.
 	Before int64   `json:"before,omitempty"`
 	Number int     `json:"number,omitempty"`
@@ -69,10 +72,12 @@ type Reply struct {
 	Setup   *Setup     `json:"setup,omitempty"`
 }
 
-// Grant is a lasting approval: of a site or, with Risk, of one kind of sensitive action on it.
+// Grant is a lasting approval: of reading a site; with Risk, of one kind of sensitive action on it; with
+// Write, of one kind of write on it, which is covered only while it is recognised as that Risk or none.
 type Grant struct {
-	Site string `json:"site"`
-	Risk Risk   `json:"weight,omitempty"`
+	Site  string    `json:"site"`
+	Risk  Risk      `json:"weight,omitempty"`
+	Write WriteKind `json:"write,omitzero"`
 	// Created is a Unix time in milliseconds.
 	Created int64 `json:"created,omitempty"`
 }

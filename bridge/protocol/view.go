@@ -38,6 +38,8 @@ const (
 	AskSite     AskKind = "site"
 	AskAction   AskKind = "action"
 	AskTool     AskKind = "tool"
+	// AskWrites is about a step's writes, which are held. AskAction comes before the step's input.
+	AskWrites AskKind = "write"
 )
 
 // Risk is a kind of sensitive action.
@@ -49,7 +51,12 @@ const (
 	RiskDelete  Risk = "delete"
 	RiskSend    Risk = "send"
 	RiskPublish Risk = "publish"
+	// RiskCredentials is a change to how an account is signed in to or recovered.
+	RiskCredentials Risk = "credentials"
 )
+
+// Risks lists them all.
+var Risks = []Risk{RiskPay, RiskDelete, RiskSend, RiskPublish, RiskCredentials}
 
 // ToolUse is a call of a tool other than the browser's, as people see it.
 type ToolUse struct {
@@ -74,7 +81,13 @@ type Ask struct {
 	Text string `json:"text,omitempty"`
 	Site string `json:"site,omitempty"`
 	URL  string `json:"url,omitempty"`
-	// Risk, Step and Target describe an action.
+	// Choices are the answers that an approval takes.
+	Choices []Choice `json:"choices,omitempty"`
+	// Write is the kind of the first held write.
+	Write *WriteKind `json:"write,omitempty"`
+	// Values are what would be sent: a held write's fields or, before a click, those of its form.
+	Values []Argument `json:"values,omitempty"`
+	// Risk, Step and Target describe an action, or the step whose writes are held.
 	Risk       Risk     `json:"weight,omitempty"`
 	Step       *Step    `json:"step,omitempty"`
 	Target     *Subject `json:"target,omitempty"`
@@ -101,6 +114,8 @@ type TaskView struct {
 	IsList bool `json:"is_list,omitempty"`
 	// IsCall means that the task is one call of a tool, and has no tab.
 	IsCall bool `json:"is_call,omitempty"`
+	// ReadOnly means that no write leaves. Only a live task says so.
+	ReadOnly bool `json:"read_only,omitempty"`
 	// Server names the MCP server whose agent does the task. Such a task has no tab.
 	Server string `json:"server,omitempty"`
 	// Parent is the id of the task that handed this one to that agent.
@@ -151,6 +166,8 @@ type StepView struct {
 	Paused bool `json:"paused,omitempty"`
 	// Sent means that the step failed after its input had gone out.
 	Sent bool `json:"sent,omitempty"`
+	// Writes are the receipts of what the step caused.
+	Writes []Receipt `json:"writes,omitempty"`
 	// Text is the step in plain English.
 	Text string `json:"text"`
 	Note string `json:"note,omitempty"`

@@ -71,6 +71,7 @@ export interface Execute {
   first_ref: number;
   /** Tab is the token of a tab that the person handed over, which becomes the task's current one. */
   tab?: string;
+  writes: WriteRules;
   /** RecordBytes, if set, asks for about that much Footage of the task at most. */
   record_bytes?: number;
 }
@@ -89,6 +90,8 @@ export interface Order {
   id: number;
   actions?: Action[];
   look: Look;
+  /** HoldsWrites replaces the WriteRules' Holds, which another client's settings may have changed. */
+  holds_writes?: boolean;
   /** ReadsFreely means that no site is closed to the task, so reading needs no AskPermission. */
   reads_freely?: boolean;
 }
@@ -104,6 +107,8 @@ export interface Intent {
   target?: Subject;
   /** Submits is the label of the button that Enter in the target would press, or that lies around it. */
   submits?: string;
+  /** Values are what the fields of the target's form or dialog hold, if writes are held. A password's is masked. */
+  values?: Argument[];
 }
 
 /** Verdict answers an Intent, after the daemon has journalled the step as started. */
@@ -395,6 +400,7 @@ export interface WireRequest {
   choice?: Choice;
   /** Tab is the Hub's one-time token for a tab that the person hands over. */
   tab?: string;
+  read_only?: boolean;
   /** Before pages back: the Created of the oldest task so far, or the Number of the earliest step. */
   before?: number;
   number?: number;
@@ -416,10 +422,11 @@ export interface Reply {
   setup?: Setup;
 }
 
-/** Grant is a lasting approval: of a site or, with Risk, of one kind of sensitive action on it. */
+/** Grant is a lasting approval: of reading a site; with Risk, of one kind of sensitive action on it; with Write, of one kind of write on it, which is covered only while it is recognised as that Risk or none. */
 export interface Grant {
   site: string;
   weight?: Risk;
+  write?: WriteKind;
   /** Created is a Unix time in milliseconds. */
   created?: number;
 }
@@ -554,7 +561,13 @@ export interface Ask {
   text?: string;
   site?: string;
   url?: string;
-  /** Risk, Step and Target describe an action. */
+  /** Choices are the answers that an approval takes. */
+  choices?: Choice[];
+  /** Write is the kind of the first held write. */
+  write?: WriteKind;
+  /** Values are what would be sent: a held write's fields or, before a click, those of its form. */
+  values?: Argument[];
+  /** Risk, Step and Target describe an action, or the step whose writes are held. */
   weight?: Risk;
   step?: Step;
   target?: Subject;
@@ -581,6 +594,8 @@ export interface TaskView {
   is_list?: boolean;
   /** IsCall means that the task is one call of a tool, and has no tab. */
   is_call?: boolean;
+  /** ReadOnly means that no write leaves. Only a live task says so. */
+  read_only?: boolean;
   /** Server names the MCP server whose agent does the task. Such a task has no tab. */
   server?: string;
   /** Parent is the id of the task that handed this one to that agent. */
@@ -609,6 +624,8 @@ export interface StepView {
   paused?: boolean;
   /** Sent means that the step failed after its input had gone out. */
   sent?: boolean;
+  /** Writes are the receipts of what the step caused. */
+  writes?: Receipt[];
   /** Text is the step in plain English. */
   text: string;
   note?: string;
@@ -630,17 +647,97 @@ export interface WireEvent {
   deleted?: string[];
 }
 
+export const SocketMethod = "WS";
+
+export const MostBodyBytes = 1048576;
+
+/** Outgoing is a request or a socket message that has not left yet. */
+export interface Outgoing {
+  method: string;
+  url: string;
+  via: Via;
+  /** Body is text. The Hub gives a FormData as URL-encoded fields, with a file as its name and size. */
+  content_type?: string;
+  body?: string;
+  /** Partial means that there is more than Body holds: it is cut, binary or a stream. */
+  partial?: boolean;
+  /** Overrides is the method that a header such as X-HTTP-Method-Override names. */
+  overrides?: string;
+  /** Page is the address that the tab shows. */
+  page?: string;
+  /** Untouched means that no step has sent input to the page since it was loaded. */
+  untouched?: boolean;
+  /** Periodic means that it comes from a repeating timer that the page set before any input. Such a timer may still carry what a step changed. */
+  periodic?: boolean;
+  /** Habitual means that the page has sent the same before, but for long numbers, while it was untouched. */
+  habitual?: boolean;
+}
+
+/** WriteRules say how a Hub watches a task's requests. */
+export interface WriteRules {
+  /** Holds means that a write may have to wait or be refused, so it must wait where losing the debugger sends nothing. */
+  holds?: boolean;
+  /** Words are in lower case. A GET is a read, and is not asked about, unless one of them starts a word in its path or query. A word starts after anything but a letter, and at a capital that follows a small letter. */
+  words?: string[];
+}
+
+/** AskWrite asks whether something may leave. The daemon answers with a WriteVerdict of the same ID. */
+export interface AskWrite {
+  task_id: string;
+  /** ID is random, so that it still names the write after a reload or a restart. */
+  id: string;
+  request: Outgoing;
+  /** Exposed means that it is held where the browser would send it if the debugger went. */
+  exposed?: boolean;
+}
+
+/** WriteVerdict answers an AskWrite. */
+export interface WriteVerdict {
+  task_id: string;
+  id: string;
+  decision: Decision;
+  /** Reason says why it is refused, and what to do next. */
+  reason?: string;
+}
+
+/** WriteEnd says what became of a write that was held or allowed. The Hub keeps one that it cannot send for its next connection. */
+export interface WriteEnd {
+  task_id: string;
+  id: string;
+  fate: Fate;
+  status?: number;
+}
+
+/** Receipt is the journal's account of one write. It holds no query and no body. */
+export interface Receipt {
+  method: string;
+  url: string;
+  /** Status is the answer's, or zero. */
+  status: number;
+  /** Operation names a GraphQL or RPC call, or the action that a query or a form names. */
+  operation?: string;
+  fate: Fate;
+}
+
+/** WriteKind is what a lasting grant of writes covers on its site. */
+export interface WriteKind {
+  method: string;
+  /** Path has a * for each segment that names one object. */
+  path: string;
+  operation?: string;
+}
+
 export type Purpose = "open" | "read" | "peek";
 
 export type Ending = "done" | "failed" | "failed_after_input" | "unknown" | "paused";
 
 export type FailureReason = "invalid_step" | "target_missing" | "target_ambiguous" | "target_changed" | "target_covered" | "target_hidden" | "target_disabled" | "target_unfit" | "input_lost" | "input_rejected" | "unmet" | "site_error" | "not_loaded" | "not_allowed" | "not_readable" | "stopped" | "dialog_open" | "page_lost" | "page_crashed" | "page_replaced" | "page_timeout" | "unscriptable" | "tab_closed" | "detached" | "browser_refused" | "disconnected" | "tool_error" | "internal";
 
-export type LookKind = "none" | "snapshot" | "screenshot" | "extract" | "fetch";
+export type LookKind = "none" | "snapshot" | "screenshot" | "extract" | "settled" | "fetch";
 
 export type RequestKind = "stop" | "pause" | "take_over" | "resume" | "say" | "decide" | "start" | "history" | "timeline" | "picture" | "delete" | "delete_all" | "grants" | "grant" | "revoke" | "secrets" | "set_secret" | "delete_secret" | "setup";
 
-export type Choice = "once" | "always" | "deny";
+export type Choice = "once" | "always" | "task" | "deny";
 
 export type Effect = "looks" | "moves" | "fills" | "acts";
 
@@ -648,13 +745,19 @@ export type State = "running" | "waiting" | "completed" | "failed" | "stopped";
 
 export type Hold = "queued" | "paused" | "taken_over" | "caller" | "interrupted";
 
-export type AskKind = "question" | "site" | "action" | "tool";
+export type AskKind = "question" | "site" | "action" | "tool" | "write";
 
-export type Risk = "pay" | "delete" | "send" | "publish";
+export type Risk = "pay" | "delete" | "send" | "publish" | "credentials";
 
 export type StepStatus = "started" | "done" | "failed" | "unknown";
 
 export type StepMark = "read" | "check";
+
+export type Via = "navigation" | "script" | "beacon" | "image" | "socket";
+
+export type Decision = "read" | "send" | "hold" | "refuse";
+
+export type Fate = "held" | "sent" | "answered" | "broken" | "refused" | "abandoned" | "unknown";
 
 export type Verb = "navigate" | "back" | "forward" | "reload" | "click" | "hover" | "type" | "select" | "check" | "press" | "scroll" | "drag" | "upload" | "dialog" | "wait" | "tab";
 
@@ -691,7 +794,8 @@ export type ToHub =
   | ({ type: "reload" } & Reload)
   | ({ type: "error" } & WireError)
   | ({ type: "reply" } & Reply)
-  | ({ type: "event" } & WireEvent);
+  | ({ type: "event" } & WireEvent)
+  | ({ type: "write_verdict" } & WriteVerdict);
 
 export type FromHub =
   | ({ type: "ask_permission" } & AskPermission)
@@ -704,4 +808,6 @@ export type FromHub =
   | ({ type: "result" } & Result)
   | ({ type: "error" } & WireError)
   | ({ type: "footage" } & Footage)
-  | ({ type: "request" } & WireRequest);
+  | ({ type: "request" } & WireRequest)
+  | ({ type: "ask_write" } & AskWrite)
+  | ({ type: "write_end" } & WriteEnd);

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
@@ -12,6 +13,19 @@ import (
 )
 
 var errAskGone = errors.New("that is no longer being asked; look at the task again")
+
+var allChoices = []protocol.Choice{protocol.AllowOnce, protocol.AllowTask, protocol.AllowAlways, protocol.Deny}
+
+// choicesOf returns the answers that an ask is offered with.
+func choicesOf(ask protocol.Ask) []protocol.Choice {
+	switch {
+	case ask.Choices != nil || ask.Kind == protocol.AskQuestion:
+		return ask.Choices
+	case ask.Kind == protocol.AskTool:
+		return []protocol.Choice{protocol.AllowOnce, protocol.Deny}
+	}
+	return allChoices
+}
 
 // asker puts a task's questions and approvals to the person, one at a time.
 type asker struct {
@@ -39,7 +53,7 @@ func (a *asker) ask(ctx context.Context, view protocol.Ask, shown func()) (strin
 		return "", err
 	}
 	defer release()
-	view.ID = newID()
+	view.ID, view.Choices = newID(), choicesOf(view)
 	open := &openAsk{view: view, heard: make(chan string, 1)}
 	a.mu.Lock()
 	if err = a.life.send(state.Event{Kind: state.Ask, Ask: &view}); err == nil {
@@ -76,8 +90,8 @@ func (a *asker) reply(text string, accepts func(protocol.Ask) bool) bool {
 
 // decide takes the person's choice. It names its ask, so that it cannot fall on a later one.
 func (a *asker) decide(askID string, choice protocol.Choice) error {
-	if choice != protocol.AllowOnce && choice != protocol.AllowAlways && choice != protocol.Deny {
-		return fmt.Errorf("%.20q is not a choice; use once, always or deny", choice)
+	if !slices.Contains(allChoices, choice) {
+		return fmt.Errorf("%.20q is not a choice; use once, task, always or deny", choice)
 	}
 	if !a.reply(string(choice), func(open protocol.Ask) bool { return open.ID == askID && open.Kind != protocol.AskQuestion }) {
 		return errAskGone

@@ -10,8 +10,9 @@ import (
 	"github.com/tabhand/tabhand/internal/guard"
 )
 
-func (s *services) addGrant(site string, risk protocol.Risk) error {
-	return s.Store.AddGrant(protocol.Grant{Site: site, Risk: risk, Created: time.Now().UnixMilli()})
+func (s *services) addGrant(grant protocol.Grant) error {
+	grant.Created = time.Now().UnixMilli()
+	return s.Store.AddGrant(grant)
 }
 
 func (p person) changeGrant(request protocol.Request) error {
@@ -35,16 +36,17 @@ func (p person) changeGrant(request protocol.Request) error {
 	if err != nil {
 		return err
 	}
-	if !slices.Contains([]protocol.Risk{"", protocol.RiskPay, protocol.RiskDelete, protocol.RiskSend, protocol.RiskPublish}, grant.Risk) {
-		return fmt.Errorf("%.20q is not a kind of action; use pay, delete, send or publish", grant.Risk)
+	if grant.Risk != "" && !slices.Contains(protocol.Risks, grant.Risk) {
+		return fmt.Errorf("%.20q is not a kind of action; use pay, delete, send, publish or credentials", grant.Risk)
 	}
-	if err := p.tasks.addGrant(site, grant.Risk); err != nil {
+	grant.Site = site
+	if err := p.tasks.addGrant(grant); err != nil {
 		return err
 	}
 	// A task that waits for just this need not be answered a second time.
 	for _, t := range p.tasks.allLive() {
 		t.asks.reply(string(protocol.AllowAlways), func(open protocol.Ask) bool {
-			return open.Kind == protocol.AskSite && grant.Risk == "" && open.Site == site
+			return open.Kind == protocol.AskSite && grant == protocol.Grant{Site: open.Site, Created: grant.Created}
 		})
 	}
 	return nil

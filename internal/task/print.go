@@ -61,6 +61,9 @@ func askSummary(ask *protocol.Ask) string {
 		return fmt.Sprintf("It needs approval to use the site %s (%s). %s", ask.Site, clip(ask.URL, 200), where)
 	case protocol.AskAction:
 		return fmt.Sprintf("It needs approval to %s on %s: %s. That step has not been done. %s", ask.Risk, ask.Site, ask.Text, where)
+	case protocol.AskWrites:
+		return fmt.Sprintf("It needs approval for a change on %s. %s would send %s %s, which is held and has not been sent. %s",
+			ask.Site, cmp.Or(ask.Text, "The page"), ask.Write.Method, ask.Write.Path, where)
 	case protocol.AskTool:
 		return fmt.Sprintf("It needs approval for this call: %s. The call has not been run. %s", ask.Text, where)
 	case protocol.AskQuestion:

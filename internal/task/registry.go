@@ -60,7 +60,7 @@ func (r *registry) create(request tool.Request, asked spec, source store.Source,
 	}
 	t.config.set(request.Settings)
 	t.log.Info("task started", zap.String("client", request.Client), zap.String("source", string(source)))
-	r.broadcast(protocol.Event{Tasks: []protocol.TaskView{record.TaskView}})
+	r.broadcast(protocol.Event{Tasks: []protocol.TaskView{t.life.view().TaskView}})
 	return t, nil
 }
 
@@ -84,6 +84,7 @@ func (r *registry) revive(record store.Task, first state.State) (*Task, error) {
 }
 
 func (r *registry) register(record store.Task, asked spec, first state.State, settings config.Settings) (*Task, error) {
+	record.ReadOnly = asked.ReadOnly
 	t, err := newTask(r, record, asked, first)
 	if err != nil {
 		return nil, err

@@ -116,7 +116,7 @@ func (p person) startFromHub(hub *bridge.Hub, request protocol.Request) ([]proto
 	if len(request.Text) > maxBriefBytes {
 		return nil, fmt.Errorf("the task is longer than %d bytes; shorten it", maxBriefBytes)
 	}
-	asked := spec{Brief: agent.Brief{Goal: p.tasks.vault.Redact(request.Text)}, budget: budget{MaxSteps: defaultMaxSteps}}
+	asked := spec{Brief: agent.Brief{Goal: p.tasks.vault.Redact(request.Text)}, ReadOnly: request.ReadOnly, budget: budget{MaxSteps: defaultMaxSteps}}
 	if err := asked.Check(); err != nil {
 		return nil, err
 	}

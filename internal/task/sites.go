@@ -50,7 +50,7 @@ func (g *siteGuard) check(url string) (site string, err error) {
 	case allowed || g.config.get().Approvals == config.ApprovalsOff:
 		return site, nil
 	}
-	granted, err := g.Store.HasGrant(site, "")
+	granted, err := g.Store.HasGrant(protocol.Grant{Site: site})
 	if err == nil && !granted {
 		err = errMustAsk
 	}
@@ -74,9 +74,9 @@ func (g *siteGuard) admit(ctx context.Context, url string) error {
 		return err
 	}
 	if choice := protocol.Choice(reply); choice == protocol.AllowAlways {
-		err = g.addGrant(site, "")
+		err = g.addGrant(protocol.Grant{Site: site})
 	} else {
-		g.decided.change(func(sites *map[string]bool) { *sites = with(*sites, site, choice == protocol.AllowOnce) })
+		g.decided.change(func(sites *map[string]bool) { *sites = with(*sites, site, choice != protocol.Deny) })
 	}
 	if err == nil {
 		_, err = g.check(url)

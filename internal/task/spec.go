@@ -32,6 +32,8 @@ type spec struct {
 	agent.Brief
 	Sites guard.Scope     `json:"sites,omitempty"`
 	Steps []protocol.Step `json:"steps,omitempty"`
+	// ReadOnly means that no write leaves, whatever the approvals or the person say.
+	ReadOnly bool `json:"read_only,omitempty"`
 	// Skill is replayed with Params. With SaveAs, Params name the values that become parameters.
 	Skill  string       `json:"skill,omitempty"`
 	Params skill.Params `json:"params,omitempty"`

@@ -8,6 +8,7 @@ import (
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/guard"
 	"github.com/tabhand/tabhand/internal/guard/secrets"
+	"github.com/tabhand/tabhand/internal/tool"
 )
 
 // stepCheck is the guard's check of one step, whichever source it came from.
@@ -83,7 +84,7 @@ func (c stepCheck) approve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if granted, err := t.Store.HasGrant(site, risk); granted || err != nil {
+	if granted, err := t.Store.HasGrant(protocol.Grant{Site: site, Risk: risk}); granted || err != nil {
 		return err
 	}
 	if c.showTarget == nil {
@@ -91,7 +92,7 @@ func (c stepCheck) approve(ctx context.Context) error {
 	}
 	reply, err := t.ask(ctx, protocol.Ask{
 		Kind: protocol.AskAction, Risk: risk, Site: site, URL: clip(t.vault.Redact(c.intent.URL), 2000),
-		Text: c.view.Text, Step: &c.view.Step, Target: c.view.Target,
+		Text: c.view.Text, Step: &c.view.Step, Target: c.view.Target, Values: t.shown(c.intent.Values),
 	}, c.showTarget)
 	switch choice := protocol.Choice(reply); {
 	case err != nil:
@@ -99,8 +100,16 @@ func (c stepCheck) approve(ctx context.Context) error {
 	case choice == protocol.Deny:
 		return fmt.Errorf("the person did not allow this (%s); do not try to do it another way", c.view.Text)
 	case choice == protocol.AllowAlways && site != "":
-		return t.addGrant(site, risk)
+		return t.addGrant(protocol.Grant{Site: site, Risk: risk})
 	}
 	t.sites.approved.Store(approval{c.view.Number, risk})
 	return nil
+}
+
+// shown makes a page's values fit for an approval.
+func (s *services) shown(values []protocol.Argument) (shown []protocol.Argument) {
+	for _, value := range values {
+		shown = append(shown, protocol.Argument{Name: tool.OneLine(s.vault.Redact(value.Name), 100), Value: tool.Visible(s.vault.Redact(value.Value))})
+	}
+	return shown
 }

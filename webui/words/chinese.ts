@@ -1,7 +1,7 @@
 import type { Risk } from '../../bridge/protocol/wire';
 import type { Words } from './english';
 
-const doing: Record<Risk, string> = { pay: '付款', delete: '删除', send: '发送', publish: '发布' };
+const doing: Record<Risk, string> = { pay: '付款', delete: '删除', send: '发送', publish: '发布', credentials: '更改登录凭据' };
 
 export const chinese: Words = {
   locale: 'zh-Hans',

@@ -1,7 +1,7 @@
 import { type PhraseKey, type Risk, VERBS } from '../../bridge/protocol/wire';
 
 const count = (number: number, noun: string): string => `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
-const doing: Record<Risk, string> = { pay: 'paying', delete: 'deleting', send: 'sending', publish: 'publishing' };
+const doing: Record<Risk, string> = { pay: 'paying', delete: 'deleting', send: 'sending', publish: 'publishing', credentials: 'changing credentials' };
 const phrases = Object.fromEntries(Object.values(VERBS).flatMap((verb) => verb.phrases.map(({ key, english }) => [key, english]))) as Record<PhraseKey, string>;
 
 export const english = {

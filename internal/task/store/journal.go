@@ -18,6 +18,7 @@ type Step struct {
 
 // SaveStep writes or rewrites a step. A start is flushed to the disk, since input follows it.
 func (s *Store) SaveStep(step Step) error {
+	step.Writes = nil // They have rows of their own.
 	view, err := json.Marshal(step.StepView)
 	if err != nil {
 		return err
@@ -45,15 +46,21 @@ func (s *Store) Steps(taskID string, limit int) ([]Step, error) {
 func (s *Store) steps(clause string, args ...any) ([]Step, error) {
 	return collect(s, func(rows *sql.Rows) (Step, error) {
 		var step Step
-		var view []byte
+		var view, writes []byte
 		var pictured bool
-		if err := rows.Scan(&step.Order, &step.Index, &step.Place, &view, &pictured); err != nil {
+		if err := rows.Scan(&step.Order, &step.Index, &step.Place, &view, &pictured, &writes); err != nil {
 			return step, err
 		}
 		err := json.Unmarshal(view, &step.StepView)
-		step.HasPicture = pictured
+		if step.HasPicture = pictured; err == nil && writes != nil {
+			err = json.Unmarshal(writes, &step.Writes)
+		}
 		return step, err
-	}, "SELECT order_id, position, place, view, EXISTS (SELECT 1 FROM thumbnails t WHERE t.task_id = steps.task_id AND t.number = steps.number) FROM steps "+clause, args...)
+	}, `SELECT order_id, position, place, view,
+		EXISTS (SELECT 1 FROM thumbnails t WHERE t.task_id = steps.task_id AND t.number = steps.number),
+		(SELECT nullif(json_group_array(json_object('method', method, 'url', url, 'operation', operation, 'fate', fate, 'status', r.status) ORDER BY r.rowid), '[]')
+			FROM receipts r WHERE r.task_id = steps.task_id AND r.step = steps.number)
+		FROM steps `+clause, args...)
 }
 
 // AppendMessage adds to a task's conversation with its model.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
@@ -47,5 +48,20 @@ func TestATrailOfFormat3IsSplitWhole(t *testing.T) {
 		`"result/":{"0":"a \"row\"\n","3":""},"trace/":{"17/0":{"param":"pw","url":"https://a.test/\"é\""},"17/1":{}}}`
 	if encoded, _ := json.Marshal(got); string(encoded) != want {
 		t.Errorf("got %s", encoded)
+	}
+}
+
+func TestGrantsOfFormat3AreKept(t *testing.T) {
+	s, err := Open(released(t, 3, "INSERT INTO grants VALUES ('a.test', '', 1), ('a.test', 'pay', 2)"))
+	must(t, err)
+	defer s.Close()
+	kept := []protocol.Grant{{Site: "a.test", Created: 1}, {Site: "a.test", Risk: protocol.RiskPay, Created: 2}}
+	write := protocol.Grant{Site: "a.test", Write: protocol.WriteKind{Method: "POST", Path: "/notes/*"}}
+	must(t, s.AddGrant(write))
+	if _, err := s.RemoveGrant(write); err != nil {
+		t.Fatal(err)
+	}
+	if grants, err := s.Grants(); err != nil || !slices.Equal(grants, kept) {
+		t.Errorf("got %+v, %v", grants, err)
 	}
 }
