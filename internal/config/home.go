@@ -41,6 +41,9 @@ func (h Home) LogDir() string { return h.join("logs") }
 // LocksDir holds the locks that keep two changes to a workspace file apart.
 func (h Home) LocksDir() string { return h.join("locks") }
 
+// VersionsDir holds the old content of workspace files that were overwritten or deleted.
+func (h Home) VersionsDir() string { return h.join("versions") }
+
 // ScratchDir holds the private temporary folders of confined commands.
 func (h Home) ScratchDir() string { return h.join("scratch") }
 

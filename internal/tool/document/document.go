@@ -157,11 +157,12 @@ func save(source Source, r request, result conversion) (string, error) {
 	if r.overwritesSource(source) {
 		return "", errors.New("`output` would overwrite the document itself; give another path")
 	}
-	saved, err := source.WriteFile(r.Output, []byte(result.Text))
+	saved, note, err := source.WriteFile(r.Output, []byte(result.Text))
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("Saved %d bytes to %s. It starts:\n\n%s", len(result.Text), saved, cut(source.Redact(result.Text), previewLength)), nil
+	done := strings.TrimSpace(fmt.Sprintf("Saved %d bytes to %s. %s", len(result.Text), saved, note))
+	return fmt.Sprintf("%s It starts:\n\n%s", done, cut(source.Redact(result.Text), previewLength)), nil
 }
 
 // overwritesSource reports whether the output is the file that is converted, under whatever name.

@@ -40,9 +40,9 @@ func (d *desk) ReadFile(path string, _ int64) ([]byte, error) {
 	return []byte(data), nil
 }
 
-func (d *desk) WriteFile(path string, data []byte) (string, error) {
+func (d *desk) WriteFile(path string, data []byte) (absolute, note string, err error) {
 	d.files[path] = string(data)
-	return path, nil
+	return path, "", nil
 }
 
 func (d *desk) SameFile(a, b string) bool { return filepath.Clean(a) == filepath.Clean(b) }

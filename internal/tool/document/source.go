@@ -16,7 +16,8 @@ import (
 type Source interface {
 	// ReadFile reads a file of the workspace, and fails if it is longer than most bytes.
 	ReadFile(path string, most int64) ([]byte, error)
-	WriteFile(path string, data []byte) (absolute string, err error)
+	// WriteFile creates or replaces a file. If it replaced any content, note says how to get that back.
+	WriteFile(path string, data []byte) (absolute, note string, err error)
 	// SameFile reports whether two paths lead to one file.
 	SameFile(a, b string) bool
 	// Redact hides secrets in a text that is to be shown.

@@ -53,8 +53,9 @@ func (w *Workspace) SameFile(a, b string) bool {
 	return os.SameFile(found[0], found[1])
 }
 
-// WriteFile creates or replaces a file in one step, and returns its absolute path.
-func (w *Workspace) WriteFile(path string, data []byte) (absolute string, err error) {
+// WriteFile creates or replaces a file in one step, and returns its absolute path. If it replaced
+// any content, note says how to get that back.
+func (w *Workspace) WriteFile(path string, data []byte) (absolute, note string, err error) {
 	return w.change(context.Background(), path, toCreate, func(place) ([]byte, error) { return data, nil })
 }
 
@@ -94,25 +95,35 @@ func SafeName(name string) string {
 }
 
 // change writes what compose returns, while no other call, in any process of this home, changes the file.
-func (w *Workspace) change(ctx context.Context, path string, why purpose, compose func(place) ([]byte, error)) (string, error) {
+// It is the only way to write over a file, and keeps what that would destroy.
+func (w *Workspace) change(ctx context.Context, path string, why purpose, compose func(place) ([]byte, error)) (absolute, note string, err error) {
 	at, err := w.locate(path, why)
 	if err != nil {
-		return "", w.explain(path, err)
+		return "", "", w.explain(path, err)
 	}
 	defer at.dir.Close()
 	lock, err := w.lock(ctx, at)
 	if err != nil {
-		return "", w.explain(path, err)
+		return "", "", w.explain(path, err)
 	}
 	defer lock.Close()
 	data, err := compose(at)
 	if err == nil {
-		err = at.write(data)
+		err = at.write(data, func() error {
+			kept, err := w.versions.keepFile(at, data)
+			if errors.Is(err, ErrTooLarge) {
+				return fmt.Errorf("it was not changed, since a file over %s cannot be kept; write to another file, or remove it first with file_delete", size(maxFileBytes))
+			} else if err != nil {
+				return fmt.Errorf("it was not changed, since its old content cannot be kept (%s); mend that, or write to another file", err.Error())
+			}
+			note = keptNote(kept)
+			return nil
+		})
 	}
 	if err != nil {
-		return "", w.explain(path, err)
+		return "", "", w.explain(path, err)
 	}
-	return filepath.Join(w.dir, at.path), nil
+	return filepath.Join(w.dir, at.path), note, nil
 }
 
 func (w *Workspace) lock(ctx context.Context, at place) (*flock.Flock, error) {
@@ -184,7 +195,8 @@ func (p place) read(most int64) ([]byte, error) {
 }
 
 // write swaps a finished file in, so that a reader or a crash finds the old content or the new.
-func (p place) write(data []byte) error {
+// If there is an old file, keepOld runs last before the swap, and can prevent it.
+func (p place) write(data []byte, keepOld func() error) error {
 	old, err := p.dir.Lstat(p.name)
 	mode := fs.FileMode(0o666)
 	switch {
@@ -209,7 +221,10 @@ func (p place) write(data []byte) error {
 		_ = file.Chmod(mode)
 	}
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil && old != nil {
+		err = keepOld()
+	}
+	if err == nil {
 		err = p.dir.Rename(draft, p.name)
 	}
 	if err != nil {

@@ -18,7 +18,7 @@ func (w *Workspace) replace(ctx context.Context, r request) (string, error) {
 		return "", errors.New(`"old" is empty; give the text to replace, or add to the file with file_write and append`)
 	}
 	var done, guess string
-	path, err := w.change(ctx, r.Path, toUse, func(at place) ([]byte, error) {
+	path, kept, err := w.change(ctx, r.Path, toUse, func(at place) ([]byte, error) {
 		data, err := at.read(maxFileBytes)
 		if err != nil {
 			return nil, err
@@ -49,7 +49,7 @@ func (w *Workspace) replace(ctx context.Context, r request) (string, error) {
 		data, err = enc.Splice(data, edits)
 		return data, unwritable(err)
 	})
-	return withNotes(fmt.Sprintf("Replaced %s in %s.", done, path), guess, maskNote(r.New)), err
+	return withNotes(fmt.Sprintf("Replaced %s in %s.", done, path), guess, maskNote(r.New), kept), err
 }
 
 // substitute matches whatever the line ends are, and leaves all those outside the matches alone.

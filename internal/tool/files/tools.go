@@ -70,7 +70,7 @@ func init() {
 		tool.Tool{
 			Name:        "file_delete",
 			Set:         tool.FileSet,
-			Description: "Delete a file, link or folder for good.",
+			Description: "Delete a file, link or folder.",
 			Input:       tool.Object(tool.Fields{"path": path, "recursive": tool.Flag("Needed for a folder that is not empty")}, "path"),
 			AsksIf:      tool.Always,
 			Handler:     tool.HandleText((*Workspace).remove),

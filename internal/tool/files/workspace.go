@@ -34,6 +34,7 @@ type Workspace struct {
 	home          config.Home
 	// homeInfo identifies the home however it is spelt or reached.
 	homeInfo fs.FileInfo
+	versions versions
 	redact   func(string) string
 }
 
@@ -42,7 +43,7 @@ func Open(workspace string, home config.Home) (*Workspace, error) {
 	if workspace == "" {
 		return nil, errors.New("no workspace is set; set TABHAND_WORKSPACE")
 	}
-	w := &Workspace{home: home}
+	w := &Workspace{home: home, versions: versions(home.VersionsDir())}
 	var err error
 	// The home must exist to be recognised; otherwise a tool could make it, and plant a config.json.
 	if err = os.MkdirAll(string(home), 0o700); err == nil {

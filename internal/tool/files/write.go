@@ -20,13 +20,15 @@ func (w *Workspace) write(ctx context.Context, r request) (string, error) {
 	}
 	var added []byte
 	var enc charset.Encoding
-	path, err := w.change(ctx, r.Path, toCreate, func(at place) (before []byte, err error) {
+	path, kept, err := w.change(ctx, r.Path, toCreate, func(at place) (before []byte, err error) {
 		if r.Append {
 			if before, err = at.read(maxFileBytes); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return nil, err
 			}
 		}
-		if added, enc, err = addition(before, r); err == nil && !r.Append {
+		if strings.EqualFold(r.Encoding, keptEncoding) {
+			added, err = w.versions.read(r.Content)
+		} else if added, enc, err = addition(before, r); err == nil && !r.Append {
 			err = w.checkOverwrite(at, added, r)
 		}
 		return append(before, added...), err
@@ -35,7 +37,7 @@ func (w *Workspace) write(ctx context.Context, r request) (string, error) {
 	if r.Append {
 		verb = "Appended"
 	}
-	return withNotes(fmt.Sprintf("%s %s to %s.", verb, size(int64(len(added))), path), guessNote(enc), maskNote(r.Content)), err
+	return withNotes(fmt.Sprintf("%s %s to %s.", verb, size(int64(len(added))), path), guessNote(enc), maskNote(r.Content), kept), err
 }
 
 // checkOverwrite refuses to put a secret's mask, as file_read showed it, over the real value.
