@@ -83,6 +83,8 @@ type Intent struct {
 	Index  int    `json:"index"`
 	// URL is the address of the frame that will get the input.
 	URL string `json:"url"`
+	// Around holds the addresses of the frames around that one.
+	Around []string `json:"around,omitempty"`
 	// Target is the step's target; for a key, the focused element; for a dialog, its message as the name.
 	Target *Subject `json:"target,omitempty"`
 	// Submits is the label of the button that Enter in the target would press, or that lies around it.

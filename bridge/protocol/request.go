@@ -85,6 +85,7 @@ type Grant struct {
 // Secret describes a stored secret, without its value.
 type Secret struct {
 	Name string `json:"name"`
+	// Site starts with http:// if the secret may be typed into pages on plain http.
 	Site string `json:"site"`
 	// AnyField lets it be typed into other fields than a password's.
 	AnyField bool `json:"any_field,omitempty"`

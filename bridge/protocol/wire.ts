@@ -103,6 +103,8 @@ export interface Intent {
   index: number;
   /** URL is the address of the frame that will get the input. */
   url: string;
+  /** Around holds the addresses of the frames around that one. */
+  around?: string[];
   /** Target is the step's target; for a key, the focused element; for a dialog, its message as the name. */
   target?: Subject;
   /** Submits is the label of the button that Enter in the target would press, or that lies around it. */
@@ -434,6 +436,7 @@ export interface Grant {
 /** Secret describes a stored secret, without its value. */
 export interface Secret {
   name: string;
+  /** Site starts with http:// if the secret may be typed into pages on plain http. */
   site: string;
   /** AnyField lets it be typed into other fields than a password's. */
   any_field?: boolean;

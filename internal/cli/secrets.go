@@ -93,7 +93,7 @@ func setSecretCommand(app *app) *cobra.Command {
 			return nil
 		},
 	}
-	command.Flags().StringVar(&secret.Site, "site", "", "a `host` of the only site that gets it")
+	command.Flags().StringVar(&secret.Site, "site", "", "a `host` of the only site that gets it; http://HOST allows plain http too")
 	command.Flags().BoolVar(&secret.AnyField, "any-field", false, "let it be typed into other fields than a password's")
 	completeFlag(command, "site", app.siteNames)
 	return command

@@ -24,6 +24,8 @@ type address struct {
 	port int
 	// portGiven means that the port was written, and is not just the scheme's.
 	portGiven bool
+	// isHTTP means that the scheme is http, and not https.
+	isHTTP bool
 }
 
 // parseAddress does not quote the URL in its errors, since a secret in it may be cut past recognition.
@@ -46,6 +48,7 @@ func parseAddress(raw string) (address, error) {
 	if err != nil {
 		return address{}, fmt.Errorf("that is not a web address, as %w; write it like https://example.com/page", err)
 	}
+	found.isHTTP = scheme == "http"
 	return found, nil
 }
 

@@ -4,6 +4,7 @@ package guard
 
 import (
 	"fmt"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,6 +41,18 @@ func ParseSite(typed string) (string, error) {
 		return "", fmt.Errorf("%s is shared by the sites of many owners; name one of them, like example.%[1]s", suffix)
 	}
 	return found.site(), nil
+}
+
+// IsUnencrypted reports whether a URL, or a site as a person typed it, is on plain http beyond this
+// machine, where anyone on the way can read and change its pages.
+func IsUnencrypted(url string) bool {
+	found, err := parseAddress(url)
+	if err != nil {
+		found, _ = parseTyped(url) // What is no site has no scheme.
+	}
+	ip, _ := netip.ParseAddr(strings.Trim(found.host, "[]")) // A name gives the zero address.
+	// Browsers resolve localhost and its subdomains by themselves.
+	return found.isHTTP && !ip.IsLoopback() && !strings.HasSuffix("."+found.host, ".localhost")
 }
 
 // CheckPort refuses the daemon's port. Any name can be made to resolve to this machine, so the

@@ -61,7 +61,7 @@ func (c stepCheck) secret() (string, error) {
 	if c.step.Do != protocol.Type || c.step.Format == "markdown" {
 		return "", errors.New("a secret can only be typed, as plain text; use a type step without format")
 	}
-	return c.task.vault.Fill(text, c.intent.URL, c.intent.Target != nil && c.intent.Target.Password)
+	return c.task.vault.Fill(text, c.intent.URL, c.intent.Target != nil && c.intent.Target.Password, c.intent.Around...)
 }
 
 // approval is a sensitive step that the person allowed.

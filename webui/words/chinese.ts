@@ -119,7 +119,7 @@ export const chinese: Words = {
     revokeOne: (site, what) => `撤销 ${site}：${what}`,
   },
   secrets: {
-    intro: '任务按名称输入密钥，且只能用于对应的网站。模型看不到密钥的值，这里也不会再次显示。',
+    intro: '任务按名称输入密钥，且只能用于对应的网站。模型看不到密钥的值，这里也不会再次显示。若网站不支持 https，请把网站写成 http://example.com。',
     none: '还没有密钥。',
     name: '名称',
     site: '网站',

@@ -120,7 +120,7 @@ export const english = {
     revokeOne: (site: string, what: string) => `Revoke ${site}: ${what}`,
   },
   secrets: {
-    intro: 'A task types a secret by its name, only on its site. The model never sees the value, and it is not shown here again.',
+    intro: 'A task types a secret by its name, only on its site. The model never sees the value, and it is not shown here again. For a site without https, write the site as http://example.com.',
     none: 'No secrets yet.',
     name: 'Name',
     site: 'Site',

@@ -14,6 +14,11 @@ export async function addressOf(tab: Tab, frame: Frame): Promise<string> {
   return frame.owner ? addressOf(tab, frame.owner.frame) : frame.url || 'about:blank';
 }
 
+/** The addresses of the frames around a frame, up to the page. */
+export function addressesAround({ owner }: Frame): string[] {
+  return owner ? [owner.frame.url, ...addressesAround(owner.frame)] : [];
+}
+
 /** Throws unless the frame may be read. For `read`, the person may be asked. */
 export async function demand(tab: Tab, frame: Frame, purpose: 'read' | 'peek' = 'read'): Promise<void> {
   if (tab.boundary.free) return;

@@ -5,7 +5,7 @@ import type { Inspected } from '../../page/act/inspect';
 import { Failure, tolerate } from '../failure';
 import type { Frame } from '../frames';
 import { Approval } from '../guard/approval';
-import { addressOf } from '../guard/reading';
+import { addressesAround, addressOf } from '../guard/reading';
 import { parseChord } from '../keys';
 import type { Handle } from '../refs';
 import { NAVIGATION_WAIT_MS, type Settled, settle } from '../settle';
@@ -21,7 +21,7 @@ const RECHECK_MS = 200;
 /** How long a page that shows no reaction to input gets to begin one. */
 export const GRACE_MS = 300;
 
-export type Announcement = Pick<Intent, 'url' | 'target' | 'submits'>;
+export type Announcement = Pick<Intent, 'url' | 'around' | 'target' | 'submits'>;
 
 /** Asks the daemon whether input may be sent, and throws if not. `portray` is called if the person is asked, and never rejects. */
 export type Permit = (announcement: Announcement, portray: () => Promise<WireImage | undefined>) => Promise<Verdict>;
@@ -100,7 +100,7 @@ export class StepRun {
     if (target?.isFrame && !boundary.free && step.do !== 'scroll') throw new Failure('target_unfit', `${target.label} is a frame; take a snapshot with it as target, and choose a control inside it`);
     const url = more.url ?? (target ? await addressOf(tab, target.frame) : (await chrome.tabs.get(tab.chromeId)).url || 'about:blank');
     const approval = new Approval(tab, target);
-    const announcement = { url, target: target?.subject, submits: target && this.submits(target), ...more };
+    const announcement = { url, around: target && addressesAround(target.frame), target: target?.subject, submits: target && this.submits(target), ...more };
     await this.tracer?.begin(target);
     if (this.action.replayed) await this.tabs.aftermath.prepare(this);
     const verdict = await this.permit(announcement, approval.portray);

@@ -31,12 +31,18 @@ type entry struct {
 	Name     string `json:"name"`
 	Site     string `json:"site"`
 	AnyField bool   `json:"any_field,omitempty"`
-	Key      string `json:"key,omitempty"`
-	Value    string `json:"value,omitempty"`
+	// PlainHTTP means that it was stored for an http:// site.
+	PlainHTTP bool   `json:"plain_http,omitempty"`
+	Key       string `json:"key,omitempty"`
+	Value     string `json:"value,omitempty"`
 }
 
 func (e entry) describe() protocol.Secret {
-	return protocol.Secret{Name: e.Name, Site: e.Site, AnyField: e.AnyField, InFile: e.Key == ""}
+	described := protocol.Secret{Name: e.Name, Site: e.Site, AnyField: e.AnyField, InFile: e.Key == ""}
+	if e.PlainHTTP {
+		described.Site = "http://" + e.Site
+	}
+	return described
 }
 
 type contents struct {

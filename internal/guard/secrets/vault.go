@@ -82,12 +82,13 @@ func Check(secret protocol.Secret) (_ protocol.Secret, err error) {
 
 // Set stores a secret in place of any of the same name, and describes it as stored.
 func (v *Vault) Set(secret protocol.Secret, value string) (protocol.Secret, error) {
+	plainHTTP := guard.IsUnencrypted(secret.Site)
 	secret, err := Check(secret)
 	if err = cmp.Or(err, checkValue(value)); err != nil {
 		return protocol.Secret{}, err
 	}
 	// A new key each time keeps homes apart, and leaves the old value whole until the file is written.
-	added := entry{Name: secret.Name, Site: secret.Site, AnyField: secret.AnyField, Key: secret.Name + "/" + rand.Text()}
+	added := entry{Name: secret.Name, Site: secret.Site, AnyField: secret.AnyField, PlainHTTP: plainHTTP, Key: secret.Name + "/" + rand.Text()}
 	if v.ring.Set(added.Key, value) != nil {
 		added.Key, added.Value = "", value
 	}
@@ -157,8 +158,8 @@ func (v *Vault) forget(old entry) error {
 func Mentions(text string) bool { return strings.Contains(text, "{{") && placeholder.MatchString(text) }
 
 // Fill replaces each {{secret:NAME}} in text that is about to be typed into a field of the frame
-// at frameURL. If any of them may not go there, it says why and releases none.
-func (v *Vault) Fill(text, frameURL string, passwordField bool) (string, error) {
+// at frameURL, within the frames around it. If any of them may not go there, it says why and releases none.
+func (v *Vault) Fill(text, frameURL string, passwordField bool, around ...string) (string, error) {
 	if !Mentions(text) {
 		return text, nil
 	}
@@ -170,9 +171,11 @@ func (v *Vault) Fill(text, frameURL string, passwordField bool) (string, error) 
 	}
 	// A frame without a readable address has no site, and so gets no secret.
 	site, _ := guard.SiteOf(frameURL)
+	// Whoever can change the page around a frame decides what that frame loads.
+	unencrypted := guard.IsUnencrypted(frameURL) || slices.ContainsFunc(around, guard.IsUnencrypted)
 	filled := placeholder.ReplaceAllStringFunc(text, func(mention string) (value string) {
 		if err == nil {
-			value, err = v.release(entries, placeholder.FindStringSubmatch(mention)[1], site, passwordField)
+			value, err = v.release(entries, placeholder.FindStringSubmatch(mention)[1], site, passwordField, unencrypted)
 		}
 		return value
 	})
@@ -182,7 +185,7 @@ func (v *Vault) Fill(text, frameURL string, passwordField bool) (string, error) 
 	return filled, nil
 }
 
-func (v *Vault) release(entries []entry, name, site string, passwordField bool) (string, error) {
+func (v *Vault) release(entries []entry, name, site string, passwordField, unencrypted bool) (string, error) {
 	at := slices.IndexFunc(entries, func(one entry) bool { return one.Name == name })
 	if at < 0 {
 		return "", unknown(entries, name, site)
@@ -190,6 +193,10 @@ func (v *Vault) release(entries []entry, name, site string, passwordField bool) 
 	secret := entries[at]
 	if site == "" || secret.Site != site {
 		return "", fmt.Errorf("the secret %q is only for %s, and this field is on %s; nothing was typed", name, secret.Site, cmp.Or(site, "a page of no site"))
+	}
+	if unencrypted && !secret.PlainHTTP {
+		return "", fmt.Errorf("this field, or the page around it, is on plain http, which others on the network can read and change, so the secret %q was not typed. "+
+			"Open the page over https; if the site has none, the person can store the secret again with --site http://%s", name, site)
 	}
 	if !passwordField && !secret.AnyField {
 		return "", fmt.Errorf("the secret %q is only for password fields, and this is not one; nothing was typed. The person can store it again with --any-field", name)

@@ -65,6 +65,39 @@ func TestASecretGoesOnlyToItsSiteAndField(t *testing.T) {
 	}
 }
 
+func TestASecretGoesOverPlainHTTPOnlyOnLoopbackOrIfStoredForIt(t *testing.T) {
+	for _, c := range []struct {
+		site, listed, frame, around string
+		typed                       bool
+	}{
+		{"shop.test", "shop.test", "http://shop.test/", "", false},
+		{"https://shop.test", "shop.test", "HTTP://www.shop.test:443/", "", false},
+		{"shop.test", "shop.test", "blob:http://shop.test/1", "", false},
+		{"shop.test", "shop.test", "http://shop.test/", "https://shop.test/", false},
+		{"shop.test", "shop.test", "https://shop.test/", "http://news.test/", false},
+		{"shop.test", "shop.test", "https://shop.test/", "http://localhost:3000/", true},
+		{"shop.test", "shop.test", "https://shop.test/", "about:srcdoc", true},
+		{"192.168.1.1", "192.168.1.1", "http://192.168.1.1/", "", false},
+		{"localhost.test", "localhost.test", "http://localhost.test/", "", false},
+		{"127.0.0.1.test", "1.test", "http://127.0.0.1.test/", "", false},
+		{" HTTP://www.shop.test/login", "http://shop.test", "http://shop.test/", "", true},
+		{"http://shop.test", "http://shop.test", "https://shop.test/", "", true},
+		{"http://127.0.0.2:8080", "127.0.0.2", "http://127.0.0.2/", "", true},
+		{"::1", "[::1]", "http://[::1]:8080/", "", true},
+		{"app.localhost", "app.localhost", "http://app.localhost/", "", true},
+	} {
+		home := t.TempDir()
+		stored, err := inFile(home).Set(protocol.Secret{Name: "pw", Site: c.site}, "value")
+		if err != nil || stored.Site != c.listed {
+			t.Errorf("%+v: stored as %+v, %v", c, stored, err)
+		}
+		got, err := inFile(home).Fill("{{secret:pw}}", c.frame, true, c.around)
+		if (got == "value") != c.typed || !c.typed && !strings.Contains(fmt.Sprint(err), "--site http://"+c.listed) {
+			t.Errorf("%+v: got %q, %v", c, got, err)
+		}
+	}
+}
+
 func TestTheKeyringHoldsTheValuesAndHomesShareNothing(t *testing.T) {
 	ring, home := memoryRing{}, config.Home(t.TempDir())
 	command, daemon, other := open(home, ring), open(home, ring), open(config.Home(t.TempDir()), ring)
