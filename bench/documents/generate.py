@@ -5,6 +5,7 @@ Each sentence and row has a word of its own, so a lost one shows as a missing wo
 
 import csv
 import datetime
+import email.message
 import io
 import json
 import zipfile
@@ -12,6 +13,8 @@ import zipfile
 import docx
 import pptx
 import xlsxwriter
+import xlwt
+from odf import opendocument, table as odf_table, text as odf_text
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
 
@@ -141,6 +144,63 @@ def write_zip(file, pairs):
                 write_csv(member, 200, first=number * 200)
 
 
+def write_xls(file, rows):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Orders")
+    styles = [xlwt.easyxf(num_format_str=code) for code in ("General", "yyyy-mm-dd", "General", "General", "#,##0.00", "General")]
+    for row, values in enumerate([HEADER] + [record(number) for number in range(rows)]):
+        for column, value in enumerate(values):
+            sheet.write(row, column, value, styles[column])
+    book.save(file)
+
+
+def write_xls2003(file, rows):
+    def cell(value):
+        kind = "String" if isinstance(value, str) else "DateTime" if isinstance(value, datetime.date) else "Number"
+        return f'<Cell><Data ss:Type="{kind}">{value}</Data></Cell>'
+
+    body = "".join("<Row>" + "".join(map(cell, values)) + "</Row>\n" for values in [HEADER] + [record(number) for number in range(rows)])
+    space = "urn:schemas-microsoft-com:office:spreadsheet"
+    file.write(f'<Workbook xmlns="{space}" xmlns:ss="{space}"><Worksheet ss:Name="Orders"><Table>{body}</Table></Worksheet></Workbook>'.encode())
+
+
+def open_table(name, rows):
+    table = odf_table.Table(name=name)
+    for values in rows:
+        row = odf_table.TableRow(parent=table)
+        for value in values:
+            odf_text.P(parent=odf_table.TableCell(parent=row), text=str(value))
+    return table
+
+
+def write_ods(file, rows):
+    book = opendocument.OpenDocumentSpreadsheet()
+    book.spreadsheet.addElement(open_table("Orders", [HEADER] + [record(number) for number in range(rows)]))
+    book.write(file)
+
+
+def write_odt(file, sections):
+    document = opendocument.OpenDocumentText()
+    for number in range(sections):
+        odf_text.H(parent=document.text, outlinelevel=2, text=f"Section{number}")
+        odf_text.P(parent=document.text, text=sentence("text", number, 40))
+        odf_text.P(parent=odf_text.ListItem(parent=odf_text.List(parent=document.text)), text=sentence("first", number))
+        if number % 5 == 0:
+            document.text.addElement(open_table(f"T{number}", small_table(number)))
+    document.write(file)
+
+
+def write_eml(file, pairs):
+    message, packed = email.message.EmailMessage(), io.BytesIO()
+    message["From"], message["Subject"] = "shop@example.com", "Orders"
+    message.set_content("The files are attached.")
+    write_zip(packed, pairs)
+    with zipfile.ZipFile(packed) as archive:
+        for name in archive.namelist():
+            message.add_attachment(archive.read(name), "application", "octet-stream", filename=name)
+    file.write(bytes(message))
+
+
 # Each format's writer, with the size at which it is compared.
 FORMATS = {
     "pdf": (write_pdf, 20, "pages"),
@@ -154,4 +214,12 @@ FORMATS = {
     "json": (write_json, 3000, "records"),
     "xml": (write_xml, 3000, "records"),
     "zip": (write_zip, 10, "pairs of HTML and CSV"),
+    "xls": (write_xls, 2000, "rows"),
+    "xls2003": (write_xls2003, 2000, "rows"),
+    "ods": (write_ods, 2000, "rows"),
+    "odt": (write_odt, 300, "sections"),
+    "eml": (write_eml, 10, "pairs of HTML and CSV"),
 }
+
+# markitdown does not read these, so it is given the same content in another format.
+TWINS = {"xls2003": "xlsx", "ods": "xlsx", "odt": "docx", "eml": "zip"}

@@ -14,13 +14,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from generate import FORMATS
+from generate import FORMATS, TWINS
 
 FASTER, GROWTH = 5, 12
 BY_CPU = os.environ.get("CLOCK") == "cpu"
 OUR_RUNS, THEIR_RUNS = (3, 1) if BY_CPU else (5, 2)
 # What markitdown adds of its own, and is in no document.
 LABELS = {"pptx": {"number"}, "zip": {"Content", "from", "the", "zip", "file", "small"}}
+LABELS["eml"] = LABELS["zip"] | {"File"}
 
 
 def clock():
@@ -69,7 +70,11 @@ def measure(binary, folder, name, start_up):
     for path, count in ((small, size), (large, size * 10)):
         with path.open("wb") as file:
             write(file, count)
-    theirs, expected = min(markitdown(small) for _ in range(THEIR_RUNS))
+    twin = folder / f"small.{TWINS.get(name, name)}"
+    if not twin.exists():
+        with twin.open("wb") as file:
+            FORMATS[TWINS[name]][0](file, size)
+    theirs, expected = min(markitdown(twin) for _ in range(THEIR_RUNS))
     smalls, larges = zip(*((tabhand(binary, small), tabhand(binary, large)) for _ in range(OUR_RUNS)))
     ours, ours_large = (statistics.median(run[0] for run in runs) for runs in (smalls, larges))
     found = words(expected) - LABELS.get(name, set())

@@ -147,6 +147,8 @@ func (l *letter) readPart(header textproto.MIMEHeader, body []byte, depth int) {
 	switch l.parts++; {
 	case l.parts > maxEntries:
 		l.fail(pastLimit("it has more than %d parts", maxEntries))
+	case l.unpacked > maxUnpacked:
+		l.fail(pastLimit("it would unpack to more than %d MB", maxUnpacked>>20))
 	case depth > maxMailDepth:
 		l.fail(pastLimit("its parts are nested more than %d deep", maxMailDepth))
 	case kind == "multipart/encrypted", depth == 0 && strings.HasSuffix(kind, "pkcs7-mime"):
@@ -154,7 +156,7 @@ func (l *letter) readPart(header textproto.MIMEHeader, body []byte, depth int) {
 	case strings.HasPrefix(kind, "multipart/"):
 		l.readParts(kind, multipart.NewReader(bytes.NewReader(body), parameters["boundary"]), depth)
 	case strings.HasSuffix(kind, "-signature"):
-	case !isText && disposition != "attachment" && (header.Get("Content-Location") != "" || strings.HasPrefix(kind, "image/") && header.Get("Content-ID") != ""):
+	case !isText && disposition != "attachment" && (header.Get("Content-Location") != "" && name == "" || strings.HasPrefix(kind, "image/") && header.Get("Content-ID") != ""):
 		// A picture or a style sheet of the page.
 	default:
 		part := input{name: name, mediaType: mime.FormatMediaType(kind, map[string]string{"charset": parameters["charset"]}), data: l.unwrap(header, body)}
@@ -179,6 +181,7 @@ func (l *letter) readParts(kind string, parts *multipart.Reader, depth int) {
 			return
 		}
 		body, _ := io.ReadAll(part) // If it is cut off, the next part says so.
+		l.unpacked += uint64(len(body))
 		before := len(l.texts)
 		l.readPart(part.Header, body, depth+1)
 		// The last alternative is the fullest: a plain one often only says to look at it.

@@ -58,12 +58,12 @@ func (t *openText) block(n *node) {
 		t.w.heading(n.number("outline-level"), t.line(n))
 	case "p":
 		if style := n.attr("style-name"); cmp.Or(t.styles[style].attr("parent-style-name"), style) == "Title" || style == "Title" {
-			t.w.heading(1, t.line(n))
+			t.w.heading(1, escape(t.paragraph(n).text))
 		} else {
 			t.w.paragraph(t.line(n))
 		}
 	case "list":
-		style := n.attr("style-name")
+		style := cmp.Or(n.attr("style-name"), t.styles[n.first("p").attr("style-name")].attr("list-style-name"))
 		if t.counts[style] == nil || !n.flag("continue-numbering") && n.attr("continue-list") == "" {
 			t.counts[style] = new([listLevels]int)
 		}
@@ -84,7 +84,7 @@ func (t *openText) block(n *node) {
 	}
 }
 
-func (t *openText) line(p *node) string { return t.inline(t.spans(p, span{}, nil)).markdown }
+func (t *openText) line(p *node) string { return t.paragraph(p).markdown }
 
 func (t *openText) list(list, style *node, counts *[listLevels]int, level int) {
 	for _, item := range list.children {

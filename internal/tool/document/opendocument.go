@@ -107,6 +107,15 @@ func (r *openReader) styled(n *node, look span) span {
 	return look
 }
 
+// paragraph reads a paragraph or a heading, whose own look says no more than that it is one.
+func (r *openReader) paragraph(p *node) cell {
+	var look span
+	if p.name == "p" {
+		look = r.styled(p, look)
+	}
+	return r.inline(r.spans(p, look, nil))
+}
+
 // spans appends the text under n. A change that is tracked has left its place already.
 func (r *openReader) spans(n *node, look span, spans []span) []span {
 	add := func(text string) {
@@ -182,7 +191,7 @@ func (r *openReader) flatten(n *node) cell {
 	for _, child := range n.elements() {
 		switch child.name {
 		case "p", "h":
-			paragraphs = append(paragraphs, r.inline(r.spans(child, span{}, nil)))
+			paragraphs = append(paragraphs, r.paragraph(child))
 		case "annotation":
 			r.floating = append(r.floating, child)
 		case "table-row":

@@ -31,33 +31,44 @@ func sideOf(words []word) side {
 // findAbreast looks for two tables side by side that begin in the first band. It returns the gap
 // between them, and how many bands they take, or 0.
 func (l *layout) findAbreast(bands [][]word, em float64, near func(int) bool) (gutter float64, count int) {
-	const captions = 2
+	// The first few bands decide, so that a long table costs no more than a short one.
+	const captions, sampled, mostColumns = 2, 7, 20
 	first := cover(nil, bands[0], cellGap*em)
 	// Captions do not show where the tables under them end.
 	for i := 1; len(first) == 2 && i <= captions && i < len(bands) && near(i); i++ {
 		first = cover(first, bands[i], cellGap*em)
 	}
-	for i := 1; i < len(first); i++ {
-		gap, end, wide := stretch{first[i-1].to, first[i].from}, 0, 0
-		for ; end < len(bands) && (end == 0 || near(end)); end++ {
-			l.spend(8 * len(bands[end]))
-			taken := cover(nil, bands[end], cellGap*em)
+	var covers [][]stretch
+	// follow narrows a gap down the bands until it closes, and reports whether it has columns on both sides.
+	follow := func(gap stretch, most int) (_ stretch, end int, parts bool) {
+		for ; end < min(most, len(bands)) && (end == 0 || near(end)); end++ {
+			if end == len(covers) {
+				l.spend(8 * len(bands[end]))
+				covers = append(covers, cover(nil, bands[end], cellGap*em))
+			}
+			taken := covers[end]
+			l.spend(len(taken))
 			narrowed := gap.without(taken)
 			if narrowed.to-narrowed.from < em {
 				break
 			}
-			// Each side needs two columns, so most gaps of most tables are ruled out at once.
-			if gap = narrowed; len(taken) > 2 && (taken[1].to <= gap.from || taken[len(taken)-2].from >= gap.to) || slices.ContainsFunc(bands[end], isTable) {
-				wide++
-			}
+			gap = narrowed
+			parts = parts || len(taken) > 3 && taken[1].to <= gap.from && taken[len(taken)-2].from >= gap.to ||
+				len(taken) == 2 && end > captions || slices.ContainsFunc(bands[end], isTable)
 		}
-		if gutter = (gap.from + gap.to) / 2; wide == 0 {
+		return gap, end, parts
+	}
+	for i := 1; i < len(first) && len(first) <= mostColumns; i++ {
+		gap, end, parts := follow(stretch{first[i-1].to, first[i].from}, sampled)
+		if !parts {
 			continue
 		}
+		gutter = (gap.from + gap.to) / 2
 		left, right := splitAt(slices.Concat(bands[:end]...), gutter)
-		l.spend(16 * (len(left) + len(right)))
-		if l.areTwo(sideOf(left), sideOf(right), gutter) {
-			return gutter, l.lengthOfBoth(bands[:end], gutter)
+		if l.spend(4 * (len(left) + len(right))); l.areTwo(sideOf(left), sideOf(right), gutter) {
+			gap, end, _ = follow(gap, len(bands))
+			gutter = (gap.from + gap.to) / 2
+			return gutter, lengthOfBoth(bands[:end], gutter)
 		}
 	}
 	return 0, 0
@@ -66,7 +77,7 @@ func (l *layout) findAbreast(bands [][]word, em float64, near func(int) bool) (g
 func isTable(w word) bool { return w.table != nil }
 
 // lengthOfBoth leaves out the lines under both tables, which come after the right one.
-func (l *layout) lengthOfBoth(bands [][]word, gutter float64) int {
+func lengthOfBoth(bands [][]word, gutter float64) int {
 	count := len(bands)
 	for ; count > 1; count-- {
 		last := bands[count-1]

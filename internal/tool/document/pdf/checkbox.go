@@ -11,7 +11,7 @@ const (
 	ticked, unticked = "☑", "☐"
 	// The sides of a check box, in points.
 	smallestBox, largestBox = 5.0, 24.0
-	// mostShapes is more small shapes than a form has. What lies past it is a drawing.
+	// mostShapes is more small shapes than a form has. A page with so many is a drawing.
 	mostShapes = 2000
 )
 
@@ -39,6 +39,9 @@ func (s *sheet) note(drawn shape) {
 
 // withCheckBoxes adds a word for each box that is drawn beside a text. A tick that is a letter gives way to it.
 func (l *layout) withCheckBoxes(words []word, facing *layer, rules []box) []word {
+	if len(l.sheet.shapes) == mostShapes {
+		return words // A tick may be among those that were not kept.
+	}
 	shapes := slices.Clone(l.sheet.shapes)
 	for i := range shapes {
 		shapes[i].box = facing.turnAll([]box{shapes[i].box})[0]
@@ -55,11 +58,14 @@ func (l *layout) withCheckBoxes(words []word, facing *layer, rules []box) []word
 			boxes = append(boxes, s)
 		}
 	}
+	if len(boxes) > mostShapes/2 {
+		return words
+	}
 	// The outermost of the shapes at one place is the box.
 	slices.SortStableFunc(boxes, func(a, b shape) int { return cmp.Compare(b.width(), a.width()) })
 	var seen []box
 	for _, candidate := range boxes {
-		l.spend(4*(len(words)+len(shapes)) + len(rules) + len(seen))
+		l.spend((len(words) + len(shapes) + len(rules)) / 4)
 		if slices.ContainsFunc(seen, func(b box) bool { return b.holds(candidate.centre()) }) {
 			continue
 		}
