@@ -19,8 +19,8 @@ type History struct {
 }
 
 func chooseHistory(from sources, saved file) (History, error) {
-	days, daysErr := parseBound(from.pick("history_days", saved.HistoryDays.String(), "TABHAND_HISTORY_DAYS"), defaultHistoryDays, mostHistoryDays)
-	megabytes, sizeErr := parseBound(from.pick("history_mb", saved.HistoryMB.String(), "TABHAND_HISTORY_MB"), defaultHistoryMegabytes, mostHistoryMegabytes)
+	days, daysErr := parseBound(from.pick("history_days", string(saved.HistoryDays), "TABHAND_HISTORY_DAYS"), defaultHistoryDays, mostHistoryDays)
+	megabytes, sizeErr := parseBound(from.pick("history_mb", string(saved.HistoryMB), "TABHAND_HISTORY_MB"), defaultHistoryMegabytes, mostHistoryMegabytes)
 	return History{Age: time.Duration(days) * 24 * time.Hour, Bytes: int64(megabytes) << 20}, errors.Join(daysErr, sizeErr)
 }
 

@@ -54,8 +54,8 @@ func Load(env Lookup) (Config, error) {
 	}
 	saved, fileErr := readFile(home.ConfigFile())
 	from := sources{env, home.ConfigFile()}
-	port, portErr := parseCount(from.pick("port", saved.Port.String(), "TABHAND_PORT", "PORT"), DefaultPort, math.MaxUint16)
-	maxTasks, maxTasksErr := parseCount(from.pick("max_tasks", saved.MaxTasks.String(), "TABHAND_MAX_TASKS"), DefaultMaxTasks, mostTasks)
+	port, portErr := parseCount(from.pick("port", string(saved.Port), "TABHAND_PORT", "PORT"), DefaultPort, math.MaxUint16)
+	maxTasks, maxTasksErr := parseCount(from.pick("max_tasks", string(saved.MaxTasks), "TABHAND_MAX_TASKS"), DefaultMaxTasks, mostTasks)
 	mode, modeErr := oneOf(from.pick("browser", saved.Browser, "TABHAND_BROWSER"), BrowserUser, BrowserManaged, BrowserHeadless)
 	approvals, approvalsErr := oneOf(from.pick("approvals", saved.Approvals, "TABHAND_APPROVALS"), ApprovalsAsk, ApprovalsSites, ApprovalsOff)
 	model, modelErr := chooseModel(from, saved.Model)

@@ -88,6 +88,7 @@ func TestBadSettingsNameTheCause(t *testing.T) {
 		{file: `{"browser": "chrome"}`, want: `config.json: "browser" cannot be "chrome"`},
 		{file: `{"approvals": "never"}`, want: `config.json: "approvals" cannot be`},
 		{file: `{"max_tasks": 0}`, want: `config.json: "max_tasks" cannot be`},
+		{file: `{"max_tasks": "n/a"}`, want: `config.json: "max_tasks" cannot be "n/a"`},
 		{file: `{"record": "maybe"}`, want: `config.json: "record" cannot be`},
 		{file: `{"history_days": -1}`, want: `config.json: "history_days" cannot be`},
 		{file: `{"model": {"api": "gemini"}}`, want: `config.json: "model.api" cannot be`},

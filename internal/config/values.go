@@ -27,14 +27,14 @@ func splitNames(joined string) []string {
 	return strings.FieldsFunc(joined, func(r rune) bool { return r == ',' || r == ' ' })
 }
 
-// toggle is a setting that is on or off, written as a JSON boolean or as its variable would be.
-type toggle string
+// literal is a number, or on or off, written as JSON has it or as its variable would be.
+type literal string
 
-func (t *toggle) UnmarshalJSON(data []byte) error {
+func (t *literal) UnmarshalJSON(data []byte) error {
 	if text, err := strconv.Unquote(string(data)); err == nil {
-		*t = toggle(text)
+		*t = literal(text)
 	} else if string(data) != "null" {
-		*t = toggle(data)
+		*t = literal(data)
 	}
 	return nil
 }

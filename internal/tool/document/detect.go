@@ -133,7 +133,15 @@ func (j *job) decode(in input) string {
 }
 
 func (j *job) openText(text, hint string) content {
+	isJSON := slices.Contains([]string{"json", "jsonl", "ndjson"}, hint)
+	if isJSON || hint == "csv" || hint == "tsv" {
+		text = withoutFence(text)
+	}
 	trimmed := strings.TrimSpace(text)
+	// A whole conversion keeps the comments above JSON, and a table has no place for them.
+	if isJSON && j.What == "tables" {
+		trimmed = afterComments(trimmed)
+	}
 	// Markdown may open with a tag, a link or a table.
 	if hint != "md" && hint != "markdown" && trimmed != "" {
 		isPage := slices.Contains([]string{"html", "htm", "xhtml"}, hint)
@@ -152,7 +160,7 @@ func (j *job) openText(text, hint string) content {
 				return c
 			}
 		case trimmed[0] == '{', trimmed[0] == '[':
-			if c, ok := j.openJSON(trimmed, slices.Contains([]string{"json", "jsonl", "ndjson"}, hint)); ok {
+			if c, ok := j.openJSON(trimmed, isJSON); ok {
 				return c
 			}
 		}
@@ -161,6 +169,15 @@ func (j *job) openText(text, hint string) content {
 		}
 	}
 	return whole("text", nil, func() part { return part{markdown: strings.Trim(text, "\n")} })
+}
+
+// withoutFence removes the Markdown fence in which data is copied from a chat.
+func withoutFence(text string) string {
+	opening, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if inside, fenced := strings.CutSuffix(rest, "\n```"); fenced && strings.HasPrefix(opening, "```") {
+		return inside
+	}
+	return text
 }
 
 // rootTag returns the name of the element with which markup starts, in lower case, or "".

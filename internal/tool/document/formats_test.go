@@ -106,6 +106,9 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 			}
 		}
 	}
+	for name, text := range map[string]string{"a.csv": "```csv\na,b\n1,2\n```\n", "a.json": "```json\n[{\"a\":1,\"b\":2}]\n```", "b.json": "// May\n[{\"a\":1,\"b\":2}]"} {
+		same(t, text, read(t, name, text, options{Format: "csv"}).Text, "a,b\n1,2")
+	}
 	same(t, "a blank corner", read(t, "a.csv", ",n\n0,1\n", options{}).Text, "|  | n |\n| --- | --- |\n| 0 | 1 |")
 }
 

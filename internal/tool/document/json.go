@@ -182,3 +182,12 @@ func recordRows(items []json.RawMessage) (rows [][]cell, flat bool) {
 	}
 	return rows, flat && filled > 0 && filled*4 >= len(items)*len(columns)
 }
+
+// afterComments returns what follows the comment lines with which a text opens.
+func afterComments(text string) string {
+	for strings.HasPrefix(text, "//") || strings.HasPrefix(text, "#") {
+		_, text, _ = strings.Cut(text, "\n")
+		text = strings.TrimLeft(text, " \t\n")
+	}
+	return text
+}
