@@ -15,8 +15,9 @@ linters:
     - usetesting
   settings:
     exhaustive:
-      # What holds for every verb is in the table of verbs, and a kind of Go type is an open set.
-      ignore-enum-types: 'protocol\.Verb$|reflect\.Kind$'
+      # What holds for every verb is in the table of verbs. Requests are shared out among two switches,
+      # of which the last refuses the rest. A parser picks the few kinds of token that it needs.
+      ignore-enum-types: 'protocol\.(Verb|RequestKind)$|^reflect\.|^golang\.org/x/net/html|/internal/tool/document/'
     misspell:
       ignore-rules: [cancelled, cancelling]
     nolintlint:

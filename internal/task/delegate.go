@@ -123,6 +123,7 @@ func (s *services) answerOf(child record) tool.Result {
 		return tool.Result{Text: child.Summary}
 	case protocol.Stopped:
 		return tool.Errorf("The agent was stopped; do not hand it the same task again. %s\nIts last steps:\n%s", child.Summary, s.recentSteps(child.ID))
+	case protocol.Failed, protocol.Running, protocol.Waiting:
 	}
 	if child.Steps == 0 {
 		return tool.Errorf("The agent failed: %s", child.Summary)

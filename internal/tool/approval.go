@@ -45,6 +45,8 @@ func ApprovalOf(task *protocol.TaskView) (Approval, bool) {
 			approval.Question += details + detail("From", task.Client)
 			return approval, true
 		}
+	case protocol.AskQuestion:
+		fallthrough
 	default:
 		return Approval{}, false
 	}
