@@ -12,13 +12,19 @@ PACKER := scripts/release/bundle
 export CGO_ENABLED := 0
 # Compilers and linters yield, so they fill the browser tests' waits without slowing them.
 YIELD := nice -n 19
+# Go's tools run quicker when they collect garbage less often. Their output is the same, so a plain go command shares the cache.
+QUICK_TOOLS := -toolexec 'env GOGC=800 GOMEMLIMIT=1536MiB'
+# Large libraries to which we hand no shared memory. The race build neither instruments nor optimises them.
+UNRACED := modernc.org/sqlite/lib modernc.org/libc/... github.com/evanw/esbuild/... github.com/pkoukk/...
+RACE_FLAGS := $(QUICK_TOOLS) -race -tags netgo,osusergo -gcflags=all=-dwarf=false $(UNRACED:%=-gcflags='%=-race=false -N -l -dwarf=false')
+UNIT_PACKAGES = $$(go list ./... | grep -v /e2e)
 # Part of a browser test is waiting, so three keep two cores busy. More would only slow each one.
 E2E_FLAGS ?= -parallel 3
 FUZZTIME ?= 10s
 GAUNTLET_FLAGS ?= --shared
 DOCUMENTS_VENV ?= $(TOOL_CACHE)/documents-venv
 
-.PHONY: soak test-live dist cross notices golden kept-home bench-servers fuzz test-python load help demo build install test lint unit unit-ts e2e gauntlet faults bench bench-documents wordpress golangci-lint vet eslint tsc test-system unit-then-e2e
+.PHONY: soak test-live dist cross notices golden kept-home bench-servers fuzz test-python load help demo build install test lint unit unit-ts e2e gauntlet faults bench bench-documents wordpress golangci-lint vet eslint tsc test-system race-build suites
 
 help:
 	@echo 'make demo       publish a post on a built-in blog, in a real browser'
@@ -51,7 +57,7 @@ demo: build
 	@bin/tabhand demo
 
 build:
-	go build -o bin/ ./cmd/tabhand
+	go build $(QUICK_TOOLS) -o bin/ ./cmd/tabhand
 
 install:
 	go install ./cmd/tabhand
@@ -77,27 +83,30 @@ kept-home: test-system
 	KEEP_HOME=1 go test -count=1 -run '^TestKeepThisReleasesHome$$' ./e2e
 
 test:
-	@$(MAKE) --no-print-directory --jobs --keep-going lint unit-ts gauntlet unit-then-e2e
+	@$(MAKE) --no-print-directory --jobs --keep-going lint unit-ts race-build suites
 	@echo 'All checks passed.'
 
-# Either suite fills the cores alone, so overlapping them would starve the browsers and save nothing.
-unit-then-e2e: build test-system $(INSTALLED) bench/$(INSTALLED)
-	@$(MAKE) --no-print-directory -o test-system unit; unit=$$?; \
-	$(MAKE) --no-print-directory -o test-system -o build e2e && exit $$unit
+# The browser tests come first, while there is compiling and linting to fill their waits.
+# Other tests would starve their browsers, so those follow.
+suites: build test-system $(INSTALLED) bench/$(INSTALLED)
+	@$(MAKE) --no-print-directory -o test-system -o build e2e; e2e=$$?; \
+	$(MAKE) --no-print-directory -o test-system -o build gauntlet unit && exit $$e2e
 
 lint: golangci-lint vet eslint tsc
 
+race-build: build test-system
+	@CGO_ENABLED=1 $(YIELD) go list $(RACE_FLAGS) -test -export $(UNIT_PACKAGES) >/dev/null
+
 # A TestBulk… works through so much data that the race detector would make it take minutes.
 unit: test-system $(INSTALLED)
-	CGO_ENABLED=1 $(YIELD) go build -race ./...
-	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -vet=off -timeout 30m -skip '^TestBulk' $$(go list ./... | grep -v /e2e); raced=$$?; \
-	go test -vet=off -timeout 30m -run '^TestBulk' $$(grep -rl --include='*_test.go' '^func TestBulk' internal | sed 's|\(.*\)/.*|./\1|' | sort -u) && exit $$raced
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test $(RACE_FLAGS) -vet=off -timeout 30m -skip '^TestBulk' $(UNIT_PACKAGES); raced=$$?; \
+	go test $(QUICK_TOOLS) -vet=off -timeout 30m -run '^TestBulk' $$(grep -rl --include='*_test.go' '^func TestBulk' bridge internal launcher scripts | sed 's|\(.*\)/.*|./\1|' | sort -u) && exit $$raced
 
 unit-ts: $(INSTALLED)
 	$(YIELD) node --import tsx --import ./extension/test/globals.ts --test --test-reporter=spec extension/test/*.test.ts
 
 e2e: build test-system $(INSTALLED) bench/$(INSTALLED)
-	go test -count=1 -vet=off -timeout 40m $(E2E_FLAGS) ./e2e/...
+	go test $(QUICK_TOOLS) -count=1 -vet=off -timeout 40m $(E2E_FLAGS) ./e2e/...
 
 test-python: build test-system
 	python3 -m venv '$(TOOL_CACHE)/mcp-python'
@@ -147,11 +156,11 @@ $(DOCUMENTS_VENV)/requirements.txt: bench/documents/requirements.txt
 
 # Two go commands that start cold would both compile the same packages, so these wait for the build.
 vet: build
-	$(YIELD) go vet ./...
+	$(YIELD) go vet $(QUICK_TOOLS) ./...
 
 # A cache for each checkout: a finding cached by another keeps that one's path, where its nolint may be gone.
 golangci-lint: $(LINTER) build
-	GOLANGCI_LINT_CACHE='$(TOOL_CACHE)/lint$(CURDIR)' $(YIELD) '$(LINTER)' run
+	GOGC=400 GOMEMLIMIT=4GiB GOLANGCI_LINT_CACHE='$(TOOL_CACHE)/lint$(CURDIR)' $(YIELD) '$(LINTER)' run
 
 eslint: $(INSTALLED)
 	$(YIELD) npx eslint --max-warnings 0 .
