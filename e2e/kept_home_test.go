@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"database/sql"
 	"fmt"
 	"io/fs"
@@ -47,8 +48,14 @@ type testimony struct {
 }
 
 type keptAnswer struct {
-	Request protocol.Request
+	Request keptRequest
 	Reply   any
+}
+
+type keptRequest struct {
+	protocol.Request
+	// Wish is Kind as release 0.1.0 wrote it.
+	Wish protocol.RequestKind `json:"wish,omitempty"`
 }
 
 func newTeaShop(t *testing.T) *harness.Site {
@@ -134,8 +141,10 @@ func openKeptHome(t *testing.T, kept string) {
 	world.Run(t, "servers").Want(t, "notes", "diary")
 	ask := asPerson(t, world)
 	for _, answer := range said.Answers {
-		if now := indented(t, ask(answer.Request)); !holdsAll(decoded[any](t, now), answer.Reply) {
-			t.Errorf("%+v gave %.3000s\nand now gives %.3000s", answer.Request, indented(t, answer.Reply), now)
+		request := answer.Request.Request
+		request.Kind = cmp.Or(request.Kind, answer.Request.Wish)
+		if now := indented(t, ask(request)); !holdsAll(decoded[any](t, now), answer.Reply) {
+			t.Errorf("%+v gave %.3000s\nand now gives %.3000s", request, indented(t, answer.Reply), now)
 		}
 	}
 
@@ -236,7 +245,7 @@ func useHome(t *testing.T, world *harness.World) (said testimony) {
 	}
 	world.Run(t, "token").Want(t)
 	for _, request := range append(requests, picture) {
-		said.Answers = append(said.Answers, keptAnswer{request, ask(request)})
+		said.Answers = append(said.Answers, keptAnswer{keptRequest{Request: request}, ask(request)})
 	}
 	return said
 }
