@@ -1,15 +1,12 @@
 // Package write tells the requests that may change something from those that only read, and
-// describes them. It is pure, and its cost is linear in the request.
+// describes them. What it does not know is a write: a wrong "read" is a silent loss, and a wrong
+// "write" costs one question. It is pure, and its cost is linear in the request.
 package write
 
 import (
-	"net/url"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
-	"github.com/tabhand/tabhand/internal/text/plaintext"
 )
 
 // Finding is what a request is taken for. A read's is the zero Finding.
@@ -17,51 +14,74 @@ type Finding struct {
 	IsWrite bool
 	Kind    protocol.WriteKind
 	Risk    protocol.Risk
-	// SignIn means that the write signs in and does nothing else.
+	// SignIn means that the write signs in and does nothing else. It has no Risk.
 	SignIn bool
 }
 
-var (
-	reading = regexp.MustCompile(`/(search|suggest|list|filter|query|collect|heartbeat|analytics/events)$|^\{"type":"ping"\}$|"query":"query |"method":"(list|get)`)
-	numbers = regexp.MustCompile(`/\d+\b`)
+// effect is what a name or a call says of itself.
+type effect int
+
+const (
+	unknown effect = iota
+	reads
+	writes
 )
 
-// Words is the list for protocol.WriteRules.
-func Words() []string { return []string{"delete", "remove", "trash", "unsubscribe"} }
+// call is one operation that a request names.
+type call struct {
+	name   string
+	effect effect
+	// fields are those that a GraphQL mutation selects, which say more than the name that its author chose.
+	fields []string
+}
 
-// Classify judges a request. What is unknown is a write.
+// Classify judges a request or a socket message, in which stored secrets stand as {{secret:NAME}}.
 func Classify(out protocol.Outgoing) Finding {
-	address, err := url.Parse(out.URL)
-	if err != nil {
-		address = &url.URL{}
-	}
-	deletes := func(word string) bool {
-		return strings.HasSuffix(address.Path, "/"+word) || address.Query().Get("action") == word
-	}
-	acts := slices.ContainsFunc(Words(), deletes)
-	if !acts && (out.Method == "GET" || out.Method == "HEAD" || out.Method == "OPTIONS" || reading.MatchString(address.Path) || reading.MatchString(out.Body)) {
+	r := parse(out)
+	calls, isWrite := r.judge()
+	if !isWrite {
 		return Finding{}
 	}
-	found := Finding{IsWrite: true, Kind: protocol.WriteKind{Method: out.Method, Path: numbers.ReplaceAllString(address.Path, "/*")}}
-	if acts || out.Method == "DELETE" {
-		found.Risk = protocol.RiskDelete
+	calls = slices.DeleteFunc(calls, func(c call) bool { return c.effect == reads })
+	found := Finding{IsWrite: true, Kind: r.kind(calls), SignIn: r.signsIn(calls)}
+	if !found.SignIn {
+		found.Risk = r.risk(calls)
 	}
 	return found
 }
 
-// Values gives what would be sent, in plain form for a person.
-func Values(out protocol.Outgoing) []protocol.Argument {
-	if out.Body == "" {
-		return nil
+func (r *request) judge() (calls []call, isWrite bool) {
+	switch r.method {
+	case "OPTIONS", "PROPFIND", "REPORT", "SEARCH", "QUERY":
+		return nil, false
+	case "GET", "HEAD":
+		return r.judgeGet()
+	case protocol.SocketMethod:
+		calls = r.messageCalls()
+		return calls, (r.partial || !allRead(calls)) && !r.isRoutine(calls)
 	}
-	return []protocol.Argument{{Name: "body", Value: plaintext.Shorten(plaintext.Printable(out.Body), 2000)}}
+	calls = r.calls()
+	return calls, !r.onlyReads(calls) && !r.isRoutine(calls)
 }
 
-// ReceiptURL gives an address without its user, query and fragment.
-func ReceiptURL(raw string) string {
-	address, err := url.Parse(raw)
-	if err != nil {
-		return ""
+func allRead(calls []call) bool {
+	return len(calls) > 0 && !slices.ContainsFunc(calls, func(c call) bool { return c.effect != reads })
+}
+
+func anyWrites(calls []call) bool {
+	return slices.ContainsFunc(calls, func(c call) bool { return c.effect == writes })
+}
+
+// isRoutine reports whether the page sends this by itself, under a name that says nothing. Being
+// periodic is not enough, since a timer may flush what a step changed; nor is being untouched,
+// since loading a page may be what acts.
+func (r *request) isRoutine(calls []call) bool {
+	if r.Via == protocol.ViaNavigation || r.method == "DELETE" || anyWrites(calls) || r.pathWrites() || r.risk(calls) != "" {
+		return false
 	}
-	return plaintext.Shorten(address.Scheme+"://"+address.Host+address.EscapedPath(), 300)
+	if r.Periodic && r.Untouched {
+		return true
+	}
+	// Two bodies that were not seen whole are not known to be the same.
+	return r.Habitual && !r.partial && (r.Periodic || r.method != "PUT" && r.method != "PATCH" && !r.carriesContent())
 }
