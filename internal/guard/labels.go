@@ -76,6 +76,11 @@ var wordings = sync.OnceValue(func() []wording {
 			`post(?: (?:now|it|all|this|to|as|an?|your|my|comment|reply|review|answer|question|update|message|anonymously))|go live|make (?:\S+ ){0,2}public|share now|submit (?:(?:your|my|the) )?(?:comment|review|post|answer)`,
 			`post|repost|tweet|retweet|comment|(?:save|review|confirm) (?:and|&) post`,
 			`发布|發布|發佈|发佈|发表|發表|发帖|發帖|發文|刊登|张贴|張貼|提交(?:评论|評論)`),
+		words(protocol.RiskCredentials,
+			`(?:change|update|reset|set|save) (?:(?:your|my|the|a) )?(?:new )?(?:password|passphrase|e-?mail)`,
+			`(?:enable|disable|turn on|turn off|set up) (?:two[- ](?:factor|step)|2fa|2-step|mfa)|(?:(?:re)?generate|create|add|rotate) (?:an? )?(?:new )?(?:(?:api|access|ssh|deploy|security) (?:key|token)|token|passkey|recovery codes)`,
+			`add key`,
+			`(?:修改|更改|更换|更換|變更|重置|重設)(?:登录|登入)?(?:密码|密碼|邮箱|郵箱|信箱|手机号|手機號)`),
 	}
 })
 
@@ -83,7 +88,7 @@ var (
 	// declined precedes a verb that is turned down, explained or already done.
 	declined = regexp.MustCompile(`(?:\b(?:don't|do not|not|never|undo|cancel|how to|ways? to|where to|best) |已|已经|已經|未|待|不|不要|取消|撤销|撤銷|撤回|如何|怎么|怎麼|怎样|怎樣|最新|最近|我的?)$`)
 	// asNoun follows a verb that names a page or a setting, or whose object is nothing to lose.
-	asNoun = regexp.MustCompile(`^(?:-\pL| (?:history|details|settings|options?|methods?|date|time|status|polic(?:y|ies)|orders|stubs?|slips?|rate|(?:all )?filters?|formatting|search)\b` +
+	asNoun = regexp.MustCompile(`^(?:-\pL| (?:history|details|settings|preferences|options?|methods?|date|time|status|polic(?:y|ies)|orders|stubs?|slips?|rate|(?:all )?filters?|formatting|search)\b` +
 		`|记录|記錄|紀錄|历史|歷史|方式|时间|時間|日期|人|者|状态|狀態|设置|設置|設定|帮助|须知|須知|指南|说明|說明|成功|失败|失敗|中心|宝|寶|会|會|于|於|的|线|線|筛选|篩選|格式)`)
 	// quoted is the name of what is acted on, as in: Move “Hello world” to the Trash.
 	quoted     = regexp.MustCompile(`“[^”]*”|"[^"]*"|「[^」]*」|《[^》]*》|\([^)]*\)`)
@@ -118,12 +123,17 @@ func plain(label string) string {
 	return spaced.String()
 }
 
-func riskOfLabel(label string, where place) protocol.Risk {
+// essence gives a label in plain form, without what it quotes or the marks around it.
+func essence(label string) string {
 	label = plain(label)
 	if bare := plain(quoted.ReplaceAllString(label, " ")); strings.ContainsFunc(bare, unicode.IsLetter) {
 		label = bare
 	}
-	label = strings.TrimFunc(label, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.TrimFunc(label, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func riskOfLabel(label string, where place) protocol.Risk {
+	label = essence(label)
 	wordCount, runeCount := len(strings.Fields(label)), utf8.RuneCountInString(label)
 	// The first verb decides, so that "Delete payment method" is a deletion.
 	var risk protocol.Risk

@@ -11,9 +11,22 @@ import (
 )
 
 // RiskOf says which kind of sensitive action a step is, or "" if it seems none. It goes by labels, and
-// so is a heuristic. submits is the label of the button that Enter in the target would press, or
-// that lies around it.
+// errs towards naming a kind, which matters only once the step causes a write. submits is the label of
+// the button that Enter in the target would press, or that lies around it.
 func RiskOf(step protocol.Step, target *protocol.Subject, submits string) protocol.Risk {
+	return reading{}.riskOfStep(step, target, submits)
+}
+
+// AsksFirst reports whether a step is an unmistakable command. That is asked about before its input,
+// since an app that works offline keeps the change and sends it later.
+func AsksFirst(step protocol.Step, target *protocol.Subject, submits string) bool {
+	return reading{strict: true}.riskOfStep(step, target, submits) != ""
+}
+
+// reading is a way to read labels. A strict one knows only unmistakable commands.
+type reading struct{ strict bool }
+
+func (r reading) riskOfStep(step protocol.Step, target *protocol.Subject, submits string) protocol.Risk {
 	if !step.SendsInput() {
 		return ""
 	}
@@ -21,32 +34,32 @@ func RiskOf(step protocol.Step, target *protocol.Subject, submits string) protoc
 	switch step.Do {
 	case protocol.Click:
 		if step.Button != "right" {
-			return riskOfPush(subject, submits)
+			return r.riskOfPush(subject, submits)
 		}
 	case protocol.Select:
-		return cmp.Or(riskOfPush(subject, submits), riskOfEntry(subject, *cmp.Or(step.Value, new(""))))
+		return cmp.Or(r.riskOfPush(subject, submits), r.riskOfEntry(subject, *cmp.Or(step.Value, new(""))))
 	case protocol.Press:
 		switch key, held := readChord(step.Key); key {
 		case "enter":
-			return riskOfEnter(subject, submits, held)
+			return r.riskOfEnter(subject, submits, held)
 		case "space":
-			return riskOfPush(subject, submits)
+			return r.riskOfPush(subject, submits)
 		}
 	case protocol.Type:
 		// A line break submits a one-line field, for which alone the Hub then names the form's button.
 		if step.Submit || submits != "" && step.Text != nil && strings.ContainsAny(*step.Text, "\r\n") {
-			return riskOfEnter(subject, submits, "")
+			return r.riskOfEnter(subject, submits, "")
 		}
 		// A target that is not a field is clicked, to see whether one appears.
-		return riskOfPush(subject, submits)
+		return r.riskOfPush(subject, submits)
 	case protocol.Dialog:
 		// An alert offers no choice, and leaving a page is not what its warning speaks of.
 		if step.Accept != nil && *step.Accept && subject.Role != "alert" && subject.Role != "beforeunload" {
-			return riskOfLabel(subject.Name, inQuestion)
+			return r.riskOfLabel(subject.Name, inQuestion)
 		}
 	default:
 		// Any other input may click its target. A drag does if it ends where it began.
-		return riskOfPush(subject, submits)
+		return r.riskOfPush(subject, submits)
 	}
 	return ""
 }
@@ -62,35 +75,38 @@ func isField(role string) bool {
 	return takesText(role) || slices.Contains([]string{"checkbox", "radio", "switch", "slider", "listbox", "tab"}, role)
 }
 
-func riskOfPush(target protocol.Subject, around string) protocol.Risk {
+func (r reading) riskOfPush(target protocol.Subject, around string) protocol.Risk {
 	switch {
 	case isField(target.Role):
 		return ""
 	case isButton(target.Role) || target.Role == "clickable" && utf8.RuneCountInString(target.Name) <= linkRunes:
-		return riskOfLabel(cmp.Or(target.Name, around), onButton)
+		return r.riskOfLabel(cmp.Or(target.Name, around), onButton)
 	case target.Role == "link":
-		return riskOfLabel(cmp.Or(target.Name, around), onLink)
+		return r.riskOfLabel(cmp.Or(target.Name, around), onLink)
 	}
-	return cmp.Or(riskOfLabel(around, onButton), riskOfLabel(target.Name, onLink))
+	return cmp.Or(r.riskOfLabel(around, onButton), r.riskOfLabel(target.Name, onLink))
 }
 
 // riskOfEntry judges what is chosen from a list. A menu's entries are commands, and a field's seldom are.
-func riskOfEntry(list protocol.Subject, entry string) protocol.Risk {
-	if isField(list.Role) {
-		return riskOfLabel(entry, onLink)
+func (r reading) riskOfEntry(list protocol.Subject, entry string) protocol.Risk {
+	switch {
+	case !isField(list.Role):
+		return r.riskOfLabel(entry, onButton)
+	case r.strict:
+		return ""
 	}
-	return riskOfLabel(entry, onButton)
+	return r.riskOfLabel(entry, onLink)
 }
 
-func riskOfEnter(target protocol.Subject, submits, held string) protocol.Risk {
+func (r reading) riskOfEnter(target protocol.Subject, submits, held string) protocol.Risk {
 	if !isField(target.Role) {
-		return riskOfPush(target, submits)
+		return r.riskOfPush(target, submits)
 	}
 	if submits != "" || !takesText(target.Role) {
-		return riskOfLabel(submits, onButton)
+		return r.riskOfLabel(submits, onButton)
 	}
 	// Chats and mail programs send on a key, and have no form.
-	if held != "shift" && (held != "" || messageBox.MatchString(plain(target.Name))) {
+	if held != "shift" && (held != "" && !r.strict || messageBox.MatchString(plain(target.Name))) {
 		return protocol.RiskSend
 	}
 	return ""
@@ -118,4 +134,12 @@ func readChord(spelling string) (key, held string) {
 		key = "space"
 	}
 	return key, held
+}
+
+func (r reading) riskOfLabel(label string, where place) protocol.Risk {
+	risk := riskOfLabel(label, where)
+	if r.strict && risk != "" && !isUnmistakable(label, where, risk) {
+		return ""
+	}
+	return risk
 }

@@ -9,11 +9,12 @@ import (
 func TestRiskOfClicks(t *testing.T) {
 	for role, labels := range map[string]map[protocol.Risk][]string{
 		"button": {
-			"pay":     {"Pay $42.00", "Place your order", "Buy now", "Confirm and pay", "Complete purchase", "Apple Pay", "Send money", "Check out", "立即支付", "確認付款", "提交订单", "用支付宝付款"},
-			"delete":  {"Delete", "🗑️ DELETE", "Ｄｅｌｅｔｅ", "De\u200blete", "Yes, delete it", "Delete payment method", "Delete post", "Move to Trash", "Remove from list", "I understand the consequences, delete this repository", "删 除", "永久刪除"},
-			"send":    {"Send", "Send \u202a(Ctrl-Enter)\u202c", "Schedule send", "Save & send", "Resend code", "Submit application", "发送", "傳送訊息"},
-			"publish": {"Publish", "Publish…", "Post", "Post comment", "Tweet", "Make this repository public", "发布文章", "發佈"},
-			"": {"", "Save draft", "Sign in", "Search", "Next", "Sender", "Posts", "Published", "Payment history", "New post", "Post settings", "Don’t send", "Undo send",
+			"pay":         {"Pay $42.00", "Place your order", "Buy now", "Confirm and pay", "Complete purchase", "Apple Pay", "Send money", "Check out", "立即支付", "確認付款", "提交订单", "用支付宝付款"},
+			"delete":      {"Delete", "🗑️ DELETE", "Ｄｅｌｅｔｅ", "De\u200blete", "Yes, delete it", "Delete payment method", "Delete post", "Move to Trash", "Remove from list", "I understand the consequences, delete this repository", "删 除", "永久刪除"},
+			"send":        {"Send", "Send \u202a(Ctrl-Enter)\u202c", "Schedule send", "Save & send", "Resend code", "Submit application", "发送", "傳送訊息"},
+			"publish":     {"Publish", "Publish…", "Post", "Post comment", "Tweet", "Make this repository public", "发布文章", "發佈"},
+			"credentials": {"Change password", "Update your email address", "Turn off two-factor authentication", "Generate new token", "修改密码"},
+			"": {"", "Update email preferences", "Forgot password?", "Save draft", "Sign in", "Search", "Next", "Sender", "Posts", "Published", "Payment history", "New post", "Post settings", "Don’t send", "Undo send",
 				"Remove filter", "Add to cart", "Sort order", "Purchase history", "Publish date", "Deleted items", "已发送", "支付方式", "发布时间", "取消发布", "发送人"},
 		},
 		"link": {
@@ -89,5 +90,47 @@ func TestRiskOfOtherSteps(t *testing.T) {
 	}
 	if RiskOf(press("Enter"), nil, "") != "" {
 		t.Error("Enter with nothing focused is sensitive")
+	}
+}
+
+func TestOnlyUnmistakableCommandsAskFirst(t *testing.T) {
+	click := protocol.Step{Do: protocol.Click}
+	for role, labels := range map[string]map[bool][]string{
+		"button": {
+			true: {"Pay now", "Pay $42.00", "Buy now", "Place your order", "Confirm and pay", "Send", "Send \u202a(Ctrl-Enter)\u202c", "Save & send", "Delete", "Yes, delete it",
+				"Delete “Draft text”", "Move to Trash", "Remove permanently", "Publish", "Post comment", "立即支付", "发送", "删 除", "發佈"},
+			false: {"Remove filter", "Remove", "Delete…", "Delete...", "Publish…", "Send options", "Send ▾", "Send to back", "Reply", "Post", "Comment", "Buy", "Check out",
+				"Payment methods", "Pay later", "Apple Pay", "Delete draft text", "Change password", "Save", "删除…", "购买", "移除", "发送设置"},
+		},
+		"link": {true: {"Delete", "Buy now"}, false: {"Buy", "Payment methods", "How to delete your account"}},
+		"tab":  {false: {"Send", "Post", "Buy"}},
+	} {
+		for want, names := range labels {
+			for _, name := range names {
+				if got := AsksFirst(click, &protocol.Subject{Role: role, Name: name}, ""); got != want {
+					t.Errorf("a click on %s %q asks first: %t, want %t", role, name, got, want)
+				}
+			}
+		}
+	}
+	enter, accept := protocol.Step{Do: protocol.Type, Submit: true}, protocol.Step{Do: protocol.Dialog, Accept: new(true)}
+	for _, c := range []struct {
+		step                protocol.Step
+		role, name, submits string
+		want                bool
+	}{
+		{enter, "textbox", "Card", "Pay now", true},
+		{enter, "textbox", "Title", "Post", false},
+		{enter, "textbox", "Message #general", "", true},
+		{protocol.Step{Do: protocol.Press, Key: "Control+Enter"}, "textbox", "Formula", "", false},
+		{click, "img", "", "Delete", true},
+		{protocol.Step{Do: protocol.Select, Value: new("Delete")}, "button", "Actions", "", true},
+		{protocol.Step{Do: protocol.Select, Value: new("Move to Trash")}, "combobox", "Bulk actions", "", false},
+		{accept, "confirm", "Do you want to remove Ada from the team?", "", true},
+		{accept, "confirm", "Switch to dark mode?", "", false},
+	} {
+		if got := AsksFirst(c.step, &protocol.Subject{Role: c.role, Name: c.name}, c.submits); got != c.want {
+			t.Errorf("%s on %s %q in %q asks first: %t, want %t", c.step.Do, c.role, c.name, c.submits, got, c.want)
+		}
 	}
 }
