@@ -22,9 +22,9 @@ func TestStatusSaysWhatIsWrongWithTheSettings(t *testing.T) {
 		`{}`:                           "",
 	} {
 		must(t, os.WriteFile(home.ConfigFile(), []byte(file), 0o600))
-		for label, words := range map[string][]string{"Settings ": {"status"}, `"settings_problems"`: {"status", "--json"}} {
+		for label, words := range map[string][]string{"Settings": {"status"}, `"settings_problems"`: {"status", "--json"}} {
 			code, out, notes := run(t, words...)
-			if _, said, found := strings.Cut(out, label); code != 0 || found != (want != "") || !strings.Contains(said, want) {
+			if _, said, found := strings.Cut(strings.ReplaceAll(out, string(home), ""), label); code != 0 || found != (want != "") || !strings.Contains(said, want) {
 				t.Errorf("with %q, %v gave %d and\n%s%s", file, words, code, out, notes)
 			}
 		}

@@ -27,18 +27,6 @@ func splitNames(joined string) []string {
 	return strings.FieldsFunc(joined, func(r rune) bool { return r == ',' || r == ' ' })
 }
 
-// literal is a number, or on or off, written as JSON has it or as its variable would be.
-type literal string
-
-func (t *literal) UnmarshalJSON(data []byte) error {
-	if text, err := strconv.Unquote(string(data)); err == nil {
-		*t = literal(text)
-	} else if string(data) != "null" {
-		*t = literal(data)
-	}
-	return nil
-}
-
 // setting is a value as it was given, with the name under which an error can point to it.
 type setting struct{ name, value string }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -140,6 +141,20 @@ func TestAWorkbookThatIsCutOffIsNeverReadInPart(t *testing.T) {
 	for length := 12; length < len(stream); length++ {
 		if got, err := convert(t.Context(), input{data: []byte(stream[:length])}, options{}); err == nil || !strings.Contains(err.Error(), "damaged") {
 			t.Fatalf("its first %d bytes gave %q, %v", length, got.Text, err)
+		}
+	}
+}
+
+func TestBulkDamageToAWorkbookIsNeverAFault(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	stream := binaryBook(0x600, binaryGlobals(), binarySheet())
+	for _, clean := range []string{stream, compoundFile("Workbook", stream)} {
+		for range 2000 {
+			data := []byte(clean)
+			for range 1 + random.IntN(8) {
+				data[random.IntN(len(data))] = byte(random.IntN(256) >> random.IntN(8))
+			}
+			survives(t, "a", string(data))
 		}
 	}
 }

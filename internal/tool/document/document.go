@@ -146,7 +146,7 @@ func (c *Converter) run(ctx context.Context, in input, o options) (result conver
 func save(source Source, r request, result conversion) (string, error) {
 	extension := strings.ToLower(filepath.Ext(r.Output))
 	switch {
-	case slices.Contains([]string{".pdf", ".docx", ".xlsx", ".pptx", ".epub", ".zip"}, extension):
+	case slices.Contains([]string{".pdf", ".docx", ".xlsx", ".xls", ".pptx", ".odt", ".ods", ".eml", ".epub", ".zip"}, extension):
 		return "", fmt.Errorf("the result is text, and would spoil a %s file; give an `output` that ends in .md", extension)
 	case (extension == ".csv" || extension == ".tsv") && result.Tables == 0:
 		// A spreadsheet would open the Markdown, in which no cell is guarded against formulas.

@@ -173,7 +173,7 @@ func (l *letter) readParts(kind string, parts *multipart.Reader, depth int) {
 	start := len(l.texts)
 	for l.ok() {
 		part, err := parts.NextRawPart()
-		if err == io.EOF { //nolint:errorlint // A wrapped EOF means that the last boundary is missing.
+		if err == io.EOF { // A wrapped EOF means that the last boundary is missing.
 			return
 		}
 		if err != nil {

@@ -17,7 +17,7 @@ func init() {
 		tool.Tool{
 			Name:        "markitdown_convert",
 			Set:         tool.DocumentSet,
-			Description: "Read a document as Markdown: PDF, DOCX, XLSX, PPTX, EPUB, HTML, CSV, TSV, JSON, XML, ZIP or text.",
+			Description: "Read a document as Markdown: PDF, DOCX, XLSX, XLS, PPTX, ODT, ODS, EML, EPUB, HTML, CSV, TSV, JSON, XML, ZIP or text.",
 			Input:       common(tool.Fields{}),
 			FetchesIf:   tool.When(request.isOnWeb),
 			Handler:     tool.HandleText(call.whole),

@@ -76,6 +76,7 @@ func (e era) year(day time.Time) (int, [3]string) {
 		return day.Year() + 2333, [3]string{"단기", "단기", "단기"}
 	case buddhist:
 		return day.Year() + 543, [3]string{}
+	case gregorian, lunar:
 	}
 	return day.Year(), [3]string{}
 }

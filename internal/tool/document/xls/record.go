@@ -101,11 +101,12 @@ func (r *record) int(size int) int { return int(r.bits(size) & (1<<31 - 1)) }
 func (r *record) units(count int, wide bool) []uint16 {
 	units := make([]uint16, 0, min(count, len(r.data)))
 	for len(units) < count && !r.short {
-		if len(r.data) == 0 {
+		switch {
+		case len(r.data) == 0:
 			wide = r.int(1)&1 != 0
-		} else if wide {
+		case wide:
 			units = append(units, uint16(r.bits(2)))
-		} else {
+		default:
 			units = append(units, uint16(r.bits(1)))
 		}
 	}
