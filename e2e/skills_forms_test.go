@@ -87,3 +87,30 @@ func testBarredAfterClick(t *testing.T, world *harness.World) {
 		t.Errorf("the site received %d payments", len(payments))
 	}
 }
+
+func testDialogInReplay(t *testing.T, world *harness.World) {
+	site, caller := harness.NewSite(t, nil), world.Client(t)
+	asks := func(question string) string {
+		return site.Page("/", `<button onclick="confirm('`+question+`') && report('`+question+`')">Continue</button>`)
+	}
+	answer := harness.Step{"do": "dialog", "accept": true}
+	replay := func() harness.Result { return caller.Execute(t, harness.Args{"skill": "archive"}) }
+	caller.Execute(t, harness.Args{"task": "Archive", "save_as": "archive", "steps": []harness.Step{actOpen(asks("Archive 1 item?")), actClick("Continue"), answer}}).WantTask(t, "completed")
+	asks("Archive 3 items?")
+	replay().WantTask(t, "completed")
+	asks("Delete your account?")
+	stopped := replay().WantTask(t, "waiting", "asks something else", "Delete your account?")
+	caller.Call(t, "stop_task", harness.Args{"task_id": stopped.TaskID(t)})
+
+	// A skill that recorded no question learns it from whoever takes over.
+	older := strings.Replace(skillFile(t, world, "archive/steps.yaml"), "    message: Archive 1 item?\n", "", 1)
+	if err := os.WriteFile(filepath.Join(world.Home, "skills", "archive", "steps.yaml"), []byte(older), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	asks("Archive all?")
+	replay().WantTask(t, "waiting", "does not say which question")
+	caller.Act(t, answer)
+	caller.Call(t, "finish_task", harness.Args{"success": true, "summary": "Archived."}).WantTask(t, "completed", "Repaired")
+	replay().WantTask(t, "completed")
+	site.WantReports(t, "Archive 1 item?", "Archive 3 items?", "Archive all?", "Archive all?")
+}

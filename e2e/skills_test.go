@@ -78,6 +78,7 @@ func TestSkills(t *testing.T) {
 	t.Run("rows and fresh data", func(t *testing.T) { testRowSkill(t, world) })
 	t.Run("a new alert", func(t *testing.T) { testAlertsInReplay(t, world) })
 	t.Run("a click that leads off the sites", func(t *testing.T) { testBarredAfterClick(t, world) })
+	t.Run("a dialog that asks something else", func(t *testing.T) { testDialogInReplay(t, world) })
 	t.Run("twin forms from a list", func(t *testing.T) { testListSkill(t, world) })
 }
 

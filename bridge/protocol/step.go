@@ -44,6 +44,9 @@ type Action struct {
 	Replayed bool `json:"replayed,omitempty"`
 	// Expect is what a wait step awaits, in place of its own fields.
 	Expect *Expectation `json:"expect,omitempty"`
+	// Question is a regular expression for the message of the dialog that a replayed step may answer.
+	// Without it, a replay accepts only a dialog that asks nothing.
+	Question string `json:"question,omitempty"`
 	// Literal means that the step's text names no secret, whatever it looks like.
 	Literal bool `json:"literal,omitempty"`
 }

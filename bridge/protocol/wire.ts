@@ -495,6 +495,8 @@ export interface Action {
   replayed?: boolean;
   /** Expect is what a wait step awaits, in place of its own fields. */
   expect?: Expectation;
+  /** Question is a regular expression for the message of the dialog that a replayed step may answer. Without it, a replay accepts only a dialog that asks nothing. */
+  question?: string;
   /** Literal means that the step's text names no secret, whatever it looks like. */
   literal?: boolean;
 }

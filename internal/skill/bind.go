@@ -128,7 +128,7 @@ func (p Params) bind(s Step) (Move, error) {
 	if len(own) > 0 && !slices.Equal(own, secretName.FindAllString(text, -1)) {
 		return Move{}, errors.New("a parameter reads like a secret's name, in a step that types a secret; give another value")
 	}
-	return Move{Action: &protocol.Action{Step: step, Literal: len(own) == 0 && secretName.MatchString(text)}}, nil
+	return Move{Action: &protocol.Action{Step: step, Question: p.questionPattern(s.Message), Literal: len(own) == 0 && secretName.MatchString(text)}}, nil
 }
 
 func climbs(address string) bool {

@@ -34,6 +34,7 @@ type Recording struct {
 	// Notes are what the person should know about the result.
 	Notes []string
 	typed []string
+	slots []slot
 }
 
 // Script returns the steps of a whole task.
@@ -94,7 +95,11 @@ func (r *Recording) Repair(old *Script, stopped int, events []Event) (*Script, e
 
 // inputs returns the parameters that steer some steps, as opposed to those that they only expect to see.
 func inputs(steps []Step) []string {
-	return newScript(slices.DeleteFunc(slices.Clone(steps), func(step Step) bool { return step.Do == Expect })).Params
+	steering := slices.DeleteFunc(slices.Clone(steps), func(step Step) bool { return step.Do == Expect })
+	for i := range steering {
+		steering[i].Message = ""
+	}
+	return newScript(steering).Params
 }
 
 func isRead(step Step) bool { return step.Do == Extract || step.Do == Find }
@@ -115,7 +120,7 @@ func repeats(steps []Step, one Step) (count int) {
 
 // Manifest returns the SKILL.md for a task's steps.
 func (r *Recording) Manifest(goal, guidance string, script *Script) *Manifest {
-	description := []rune(r.Params.within(plaintext.Collapse(goal)))
+	description := []rune(r.prose(plaintext.Collapse(goal)))
 	if len(description) > maxDescriptionLength {
 		description = append(description[:maxDescriptionLength-1], '…')
 	}
@@ -123,8 +128,10 @@ func (r *Recording) Manifest(goal, guidance string, script *Script) *Manifest {
 	if len(script.Params) > 0 {
 		body += ", and give `params` a value for `" + strings.Join(script.Params, "`, `") + "`"
 	}
-	return &Manifest{Name: r.Name, Description: string(description), Body: strings.TrimSpace(body + ".\n\n" + r.Params.within(guidance))}
+	return &Manifest{Name: r.Name, Description: string(description), Body: strings.TrimSpace(body + ".\n\n" + r.prose(guidance))}
 }
+
+func (r *Recording) prose(text string) string { return r.withoutTokens(r.Params.within(text), "…") }
 
 func (r *Recording) steps(events []Event) (steps []Step, err error) {
 	if events, err = withoutRetried(withoutDetours(events)); err != nil {
@@ -154,6 +161,7 @@ func (r *Recording) steps(events []Event) (steps []Step, err error) {
 		}
 		events = events[end:]
 	}
+	r.liftTokens(steps)
 	return steps, nil
 }
 
@@ -170,7 +178,7 @@ func (r *Recording) step(event Event) Step {
 		return step
 	}
 	s := event.Step
-	step := Step{Step: s}
+	step := Step{Step: s, Message: r.question(event)}
 	step.URL, step.Open, step.Gone = p.address(s.URL), p.address(s.Open), p.within(s.Gone)
 	step.Target, step.To, step.X, step.Y, step.Files = "", "", nil, nil, nil
 	if s.Text != nil {

@@ -43,6 +43,8 @@ type Step struct {
 	Next        string `yaml:"next,omitempty" json:"next,omitempty"`
 	MaxPages    int    `yaml:"max_pages,omitempty" json:"max_pages,omitempty"`
 	AllowErrors bool   `yaml:"allow_errors,omitempty" json:"allow_errors,omitempty"`
+	// Message is what a dialog must ask for the step to answer it.
+	Message string `yaml:"message,omitempty" json:"message,omitempty"`
 
 	line int
 }
@@ -152,7 +154,7 @@ func (s Step) check(node yaml.Node, params []string) error {
 	for _, field := range slices.Sorted(maps.Keys(given)) {
 		fits := slices.Contains(strings.Fields("do "+own), field)
 		if own == "" {
-			fits = !slices.Contains([]string{"next", "max_pages", "allow_errors"}, field)
+			fits = !slices.Contains([]string{"next", "max_pages", "allow_errors"}, field) && (field != "message" || s.Do == protocol.Dialog)
 		}
 		if !fits {
 			return fmt.Errorf("%s has no field %q", s.Do, field)
@@ -184,10 +186,19 @@ func (s Step) check(node yaml.Node, params []string) error {
 	return nil
 }
 
+// templates returns the texts of a step that may hold parameters.
+func (s *Step) templates() []*string {
+	texts := []*string{&s.URL, &s.Target, &s.In, &s.To, &s.ToIn, s.Text, s.Value, &s.Gone, &s.Open, &s.Next, &s.Key, &s.Message}
+	for i := range s.Files {
+		texts = append(texts, &s.Files[i])
+	}
+	return slices.DeleteFunc(texts, func(text *string) bool { return text == nil })
+}
+
 // params returns the names of the parameters that a step uses.
 func (s Step) params() (names []string) {
-	for _, text := range append([]string{s.URL, s.Target, s.In, s.To, s.ToIn, orEmpty(s.Text), orEmpty(s.Value), s.Gone, s.Open, s.Next, s.Key}, s.Files...) {
-		for _, found := range placeholder.FindAllStringSubmatch(text, -1) {
+	for _, text := range s.templates() {
+		for _, found := range placeholder.FindAllStringSubmatch(*text, -1) {
 			if found[1] != "" {
 				names = append(names, found[1])
 			}

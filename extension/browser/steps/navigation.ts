@@ -1,3 +1,4 @@
+import type { OpenDialog } from '../../../bridge/protocol/wire';
 import { FIRST_ERROR_STATUS } from '../activity';
 import { Failure, Interrupted, interruptedBy } from '../failure';
 import { NAVIGATION_WAIT_MS, settle } from '../settle';
@@ -71,14 +72,25 @@ export async function reload(run: StepRun): Promise<string> {
   return arrive(run, tab, before, run.claim);
 }
 
+/** A replay has nobody to read a dialog, so it answers only the question that its skill holds. */
+function checkQuestion({ kind, message }: OpenDialog, question: string | undefined, accept: boolean): void {
+  const left = `the ${kind} dialog was left open`;
+  if (question) {
+    if (!new RegExp(question, 'iu').test(message)) throw new Failure('target_changed', `${left}, because it asks something else than the skill recorded; read it, and answer it only if that is wanted`);
+  } else if (accept && kind !== 'alert' && message.trim()) {
+    throw new Failure('target_changed', `${left}, because the skill does not say which question to accept; read it and answer it, or give the step a "message" in steps.yaml`);
+  }
+}
+
 export async function answerDialog(run: StepRun): Promise<string> {
   const { tab, step } = run;
   if (!tab.dialog) await tab.waits.pause(GRACE_MS).catch(() => undefined);
   const { dialog } = tab;
   if (!dialog) throw new Failure('target_missing', "no alert, confirm or prompt is open; for a dialog that is part of the page, click its button");
+  const accept = step.accept ?? true;
+  if (run.action.replayed) checkQuestion(dialog, run.action.question, accept);
   await run.announce(undefined, { target: { role: dialog.kind, name: dialog.message } });
   if (tab.dialog !== dialog) throw new Failure('target_changed', 'the dialog was answered meanwhile; take a snapshot');
-  const accept = step.accept ?? true;
   const note = `${accept ? 'accepted' : 'dismissed'} the ${dialog.kind} dialog`;
   run.claim = note;
   await tab.cdp.send('Page.handleJavaScriptDialog', { accept, promptText: step.text ?? dialog.default }, { despiteBlock: true });

@@ -37,6 +37,7 @@ func (v *View) Perform(ctx context.Context, actions []protocol.Action) ([]protoc
 	}
 	for i, action := range actions {
 		prepared[i].Expect, prepared[i].Literal, prepared[i].Replayed = action.Expect, action.Literal, true
+		prepared[i].Question = action.Question
 	}
 	var out reply
 	report, err := v.runner.Run(ctx, prepared, protocol.Look{Kind: protocol.LookNone})
