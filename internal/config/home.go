@@ -11,6 +11,9 @@ func (h Home) ConfigFile() string { return h.join("config.json") }
 // Database holds tasks and their journals.
 func (h Home) Database() string { return h.join("tabhand.db") }
 
+// DatabaseKeyFile says where the key is that encrypts the passwords in the database.
+func (h Home) DatabaseKeyFile() string { return h.join("database.key") }
+
 // LockFile is held by the one daemon that uses this home.
 func (h Home) LockFile() string { return h.join("daemon.lock") }
 

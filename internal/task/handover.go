@@ -59,7 +59,7 @@ func (t replaySource) stopReplay(stop *handOver) (protocol.State, string, error)
 		return protocol.Failed, seen + "\n" + either(stop.Sent, notRepeated, "If that is mended, resume_task goes on from this step."), nil
 	}
 	for _, password := range t.passwordParams() {
-		t.passwords.note(t.life.view().Task, true, password, true)
+		t.passwords.note(t.life.view().Task, password, true)
 	}
 	if gathered := t.gathered(); gathered != "" {
 		stop.Why += "\nRead before that:\n" + gathered

@@ -49,7 +49,7 @@ func (l loggedModel) Complete(ctx context.Context, request model.Request) (model
 func (t *passwords) logModel(write func(modellog.Redactor) error) {
 	t.logging.Lock()
 	defer t.logging.Unlock()
-	passwords, err := t.typedPasswords(t.id)
+	passwords, err := t.Store.TypedPasswords(t.id)
 	if err == nil {
 		hidden := slices.AppendSeq(credentialsOf(t.config.get().Model), maps.Keys(passwords))
 		err = write(func(text string) string { return secrets.Hide(t.vault.Redact(text), hidden, hiddenText) })

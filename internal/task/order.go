@@ -178,7 +178,7 @@ func (o *order) newStep(index int, subject *protocol.Subject) store.Step {
 	}
 	// A field that was never found might have been a password's.
 	if step.Do == protocol.Type && (subject == nil || subject.Password) && !secrets.Mentions(*step.Text) {
-		t.passwords.note(t.life.view().Task, t.spec.Replay != nil, *o.Actions[index].Step.Text, subject != nil)
+		t.passwords.note(t.life.view().Task, *o.Actions[index].Step.Text, subject != nil)
 		if subject != nil && o.Actions[index].Traced {
 			t.trail.hidePassword(t.spec, traceKey(o.ID, index), *o.Actions[index].Step.Text)
 		}

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"errors"
 	"maps"
 	"regexp"
 	"slices"
@@ -16,11 +17,13 @@ import (
 	"github.com/tabhand/tabhand/internal/task/store"
 )
 
-// passwords keeps what one task typed into password fields out of its log and its timeline.
+// passwords keeps what one task typed into password fields out of its log and its timeline, and has
+// the store encrypt it.
 type passwords struct {
 	*services
 	id     string
 	config *taskSettings
+	asked  *spec
 	// logging is held while the model's log is written.
 	logging sync.Mutex
 
@@ -29,13 +32,8 @@ type passwords struct {
 	typed []string
 }
 
-// typedPasswords returns a task's stored passwords: the texts that were typed into password fields, as
-// true, and into fields that were not found, as false.
-func (s *services) typedPasswords(id string) (map[string]bool, error) {
-	passwords := map[string]bool{}
-	err := s.Store.AttachedIfAny(id, store.Passwords, &passwords)
-	return passwords, err
-}
+var errSealed = errors.New("the text holds a password that is stored encrypted, and its key is out of reach; nothing was typed. " +
+	"The person can unlock the keyring, run `tabhand stop` and resume the task, or start it again")
 
 func holdsPassword(words, password string) bool {
 	return secrets.Hide(words, []string{password}, hiddenText) != words
@@ -44,8 +42,11 @@ func holdsPassword(words, password string) bool {
 // note keeps what is typed into a password field out of the log and the timeline. Only now is the
 // text known to be a password, so the log so far is rewritten. It is noted with the log off too, since the
 // task may be resumed with the log on. A password that the database does not hold anyway stays in memory.
-func (t *passwords) note(record store.Task, replays bool, password string, certain bool) {
-	if record.Source != store.FromModel && record.Tokens == 0 && !replays && !holdsPassword(record.Task, password) {
+func (t *passwords) note(record store.Task, password string, certain bool) {
+	if password == "" {
+		return
+	}
+	if record.Source != store.FromModel && record.Tokens == 0 && !t.asked.hasInputs() && !holdsPassword(record.Task+"\n"+t.asked.Guidance, password) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		if certain && !slices.Contains(t.typed, password) {
@@ -53,12 +54,12 @@ func (t *passwords) note(record store.Task, replays bool, password string, certa
 		}
 		return
 	}
-	passwords, err := t.typedPasswords(t.id)
+	passwords, err := t.Store.TypedPasswords(t.id)
 	if wasCertain, known := passwords[password]; wasCertain || known && !certain {
 		return
 	}
 	if passwords[password] = certain; err == nil {
-		err = t.Store.Attach(t.id, store.Passwords, passwords)
+		err = t.Store.KeepPasswords(t.id, passwords)
 	}
 	if err != nil {
 		t.Log.Warn("cannot note a password to hide", zap.Error(err))
@@ -73,9 +74,9 @@ func (t *passwords) note(record store.Task, replays bool, password string, certa
 func (t *passwords) settle(record store.Task) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	passwords, err := t.typedPasswords(t.id)
+	passwords, err := t.Store.TypedPasswords(t.id)
 	before := maps.Clone(passwords)
-	words := strings.Join([]string{record.Task, record.Summary, record.URL}, "\n")
+	words := strings.Join([]string{record.Task, t.asked.Guidance, record.Summary, record.URL}, "\n")
 	if record.State == protocol.Completed && record.Source != store.FromModel && record.Tokens == 0 {
 		maps.DeleteFunc(passwords, func(password string, _ bool) bool { return !holdsPassword(words, password) })
 	}
@@ -85,7 +86,7 @@ func (t *passwords) settle(record store.Task) {
 		}
 	}
 	if err == nil && !maps.Equal(passwords, before) {
-		err = t.Store.Attach(t.id, store.Passwords, passwords)
+		err = t.Store.KeepPasswords(t.id, passwords)
 	}
 	if err != nil {
 		t.Log.Warn("cannot note the passwords to hide", zap.Error(err))
@@ -96,7 +97,7 @@ func (t *passwords) settle(record store.Task) {
 // were typed into or, where the replay has not got that far, by their own name or their field's.
 func (t *Task) passwordParams() (values []string) {
 	named := regexp.MustCompile(`(?i)passw|passphrase|passcode|pwd|secret|(\b|_)(pw|pass|pin)(\b|_)|密码`)
-	typed, _ := t.typedPasswords(t.id) // Without them, the names still tell.
+	typed, _ := t.Store.TypedPasswords(t.id) // Without them, the names still tell.
 	for name, value := range t.spec.Params {
 		forNamedField := slices.ContainsFunc(t.spec.Replay.Script.Steps, func(step skill.Step) bool {
 			return step.Do == protocol.Type && orZero(step.Text) == "{{"+name+"}}" && named.MatchString(step.Target)
@@ -111,7 +112,7 @@ func (t *Task) passwordParams() (values []string) {
 // hidePasswords takes the passwords that were typed out of the words around its steps, since a
 // timeline is exported and passed on.
 func (s *services) hidePasswords(task *protocol.TaskView, steps []protocol.StepView) error {
-	typed, err := s.typedPasswords(task.ID)
+	typed, err := s.Store.TypedPasswords(task.ID)
 	maps.DeleteFunc(typed, func(_ string, certain bool) bool { return !certain })
 	passwords := slices.Collect(maps.Keys(typed))
 	texts := []*string{&task.Task, &task.Summary, &task.URL}

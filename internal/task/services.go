@@ -60,6 +60,9 @@ func newServices(options Options) *services {
 		Options: options, vault: secrets.Open(options.Home), queue: make(queue, cmp.Or(options.MaxTasks, config.DefaultMaxTasks)),
 		settings: &settingsStore{store: options.Store, own: options.Settings}, workers: newWorkers(options.Log),
 	}
+	if err := s.Store.UseSealer(secrets.NewSealer(s.Home)); err != nil {
+		s.Log.Error("cannot encrypt the passwords that an earlier release stored", zap.Error(err))
+	}
 	s.box, s.journal = toolbox.New(s.Home, s.vault), journal.New(s.Store, s.Log, s.broadcast)
 	return s
 }

@@ -55,6 +55,9 @@ func (c stepCheck) address() string {
 
 func (c stepCheck) secret() (string, error) {
 	text := orZero(c.step.Text)
+	if secrets.IsSealed(text) {
+		return "", errSealed
+	}
 	if c.literal || !secrets.Mentions(text) {
 		return "", nil
 	}

@@ -62,7 +62,7 @@ func newTask(others *registry, from store.Task, asked spec, first state.State) (
 	t.asks, t.pauses, t.slot = newAsker(t.life), pauser{t.life, t.family}, &slot{queue: t.queue, life: t.life}
 	t.steps = &stepLog{life: t.life, journal: t.journal, publish: t.broadcast, progress: t.results.progress}
 	t.config = &taskSettings{store: t.settings, id: t.id, log: t.log}
-	t.passwords, t.trail = &passwords{services: t.services, id: t.id, config: t.config}, newTrail(t.services, t.id)
+	t.passwords, t.trail = &passwords{services: t.services, id: t.id, config: t.config, asked: &t.spec}, newTrail(t.services, t.id)
 	t.link = newLink(t)
 	t.page = newPage(t.services, t.runner())
 	crashes, crashesErr := loadStored[crashes](t.services, t.id, store.Recovery)

@@ -30,6 +30,7 @@ const (
 	// task is in the series below, so that a step writes only its own part.
 	Trail Attachment = "trail"
 	// Passwords holds what was typed into password fields, which the log and the timeline must not show.
+	// KeepPasswords writes it.
 	Passwords Attachment = "passwords"
 )
 
@@ -54,7 +55,7 @@ func Members[T any](s *Store, taskID string, series Series) (map[string]T, error
 		var encoded []byte
 		var value T
 		if err = rows.Scan(&key, &encoded); err == nil {
-			err = json.Unmarshal(encoded, &value)
+			err = json.Unmarshal(s.unsealJSON(taskID, encoded), &value)
 		}
 		members[key] = value
 		return none, err
@@ -65,10 +66,16 @@ func Members[T any](s *Store, taskID string, series Series) (map[string]T, error
 // Attach keeps a value beside a task as JSON, replacing any earlier one of that name.
 func (s *Store) Attach(taskID string, name Attachment, value any) error {
 	encoded, err := json.Marshal(value)
-	if err == nil {
-		_, err = s.db.Exec("INSERT OR REPLACE INTO attachments VALUES (?,?,?)", taskID, name, encoded)
+	if err != nil {
+		return err
 	}
-	return err
+	return s.sealed(taskID, func(k seal) error {
+		if name != Screenshot {
+			encoded = k.json(encoded, k.all)
+		}
+		_, err := s.db.Exec("INSERT OR REPLACE INTO attachments VALUES (?,?,?)", taskID, name, encoded)
+		return err
+	})
 }
 
 // Attached reads an attachment into value, or returns ErrNotFound.
@@ -81,7 +88,7 @@ func (s *Store) Attached(taskID string, name Attachment, value any) error {
 	if err != nil {
 		return err
 	}
-	return json.Unmarshal(encoded, value)
+	return json.Unmarshal(s.unsealJSON(taskID, encoded), value)
 }
 
 // AttachedIfAny is Attached, but leaves value as it is if there is no such attachment.

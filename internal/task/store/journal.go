@@ -24,8 +24,10 @@ func (s *Store) SaveStep(step Step) error {
 		return err
 	}
 	write := func() error {
-		_, err := s.db.Exec("INSERT OR REPLACE INTO steps VALUES (?,?,?,?,?,?,?)", step.TaskID, step.Number, step.Order, step.Index, step.Status, string(view), step.Place)
-		return err
+		return s.sealed(step.TaskID, func(k seal) error {
+			_, err := s.db.Exec("INSERT OR REPLACE INTO steps VALUES (?,?,?,?,?,?,?)", step.TaskID, step.Number, step.Order, step.Index, step.Status, string(k.json(view, k.certain)), step.Place)
+			return err
+		})
 	}
 	if step.Status == protocol.StepStarted {
 		return s.flushed(write)
@@ -48,15 +50,15 @@ func (s *Store) steps(clause string, args ...any) ([]Step, error) {
 		var step Step
 		var view, writes []byte
 		var pictured bool
-		if err := rows.Scan(&step.Order, &step.Index, &step.Place, &view, &pictured, &writes); err != nil {
+		if err := rows.Scan(&step.TaskID, &step.Order, &step.Index, &step.Place, &view, &pictured, &writes); err != nil {
 			return step, err
 		}
-		err := json.Unmarshal(view, &step.StepView)
+		err := json.Unmarshal(s.unsealJSON(step.TaskID, view), &step.StepView)
 		if step.HasPicture = pictured; err == nil && writes != nil {
 			err = json.Unmarshal(writes, &step.Writes)
 		}
 		return step, err
-	}, `SELECT order_id, position, place, view,
+	}, `SELECT task_id, order_id, position, place, view,
 		EXISTS (SELECT 1 FROM thumbnails t WHERE t.task_id = steps.task_id AND t.number = steps.number),
 		(SELECT nullif(json_group_array(json_object('method', method, 'url', url, 'operation', operation, 'fate', fate, 'status', r.status) ORDER BY r.rowid), '[]')
 			FROM receipts r WHERE r.task_id = steps.task_id AND r.step = steps.number)
@@ -65,8 +67,10 @@ func (s *Store) steps(clause string, args ...any) ([]Step, error) {
 
 // AppendMessage adds to a task's conversation with its model.
 func (s *Store) AppendMessage(taskID string, body json.RawMessage) error {
-	_, err := s.db.Exec("INSERT INTO messages SELECT ?1, coalesce(max(number), 0) + 1, ?2 FROM messages WHERE task_id = ?1", taskID, string(body))
-	return err
+	return s.sealed(taskID, func(k seal) error {
+		_, err := s.db.Exec("INSERT INTO messages SELECT ?1, coalesce(max(number), 0) + 1, ?2 FROM messages WHERE task_id = ?1", taskID, string(k.json(body, k.all)))
+		return err
+	})
 }
 
 // Messages returns the part of a task's conversation that follows a number, oldest first. A negative limit means all.
@@ -74,6 +78,6 @@ func (s *Store) Messages(taskID string, after, limit int) ([]json.RawMessage, er
 	return collect(s, func(rows *sql.Rows) (json.RawMessage, error) {
 		var body []byte
 		err := rows.Scan(&body)
-		return body, err
+		return s.unsealJSON(taskID, body), err
 	}, "SELECT body FROM messages WHERE task_id = ? AND number > ? ORDER BY number LIMIT ?", taskID, after, limit)
 }

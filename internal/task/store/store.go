@@ -32,6 +32,9 @@ type Store struct {
 	db *sql.DB
 	// flushing is held while the one connection is switched to flush its commits to the disk.
 	flushing sync.Mutex
+	sealer   Sealer
+	// sealing is held to read while a row is written, and to write while a task's passwords change.
+	sealing sync.RWMutex
 }
 
 // Open opens or creates the file and brings it up to date. A file from a newer release is left untouched.

@@ -68,9 +68,11 @@ func (s *Store) CreateTask(task Task, spec any) error {
 
 // UpdateTask stores the fields that change during a task. One that was heard of stays so.
 func (s *Store) UpdateTask(task Task) error {
-	_, err := s.db.Exec("UPDATE tasks SET client_id=?, awaited=awaited AND ?, source=?, state=?, summary=?, url=?, steps=?, next_ref=?, updated=?, tokens=? WHERE id=?",
-		task.ClientID, task.Awaited, task.Source, task.State, task.Summary, task.URL, task.Steps, task.NextRef, task.Updated, task.Tokens, task.ID)
-	return err
+	return s.sealed(task.ID, func(k seal) error {
+		_, err := s.db.Exec("UPDATE tasks SET client_id=?, awaited=awaited AND ?, source=?, state=?, summary=?, url=?, steps=?, next_ref=?, updated=?, tokens=? WHERE id=?",
+			task.ClientID, task.Awaited, task.Source, task.State, k.text(task.Summary, k.certain), k.text(task.URL, k.certain), task.Steps, task.NextRef, task.Updated, task.Tokens, task.ID)
+		return err
+	})
 }
 
 // MarkHeard notes that a caller has been told of a task, and changes nothing else.
@@ -102,6 +104,9 @@ func (s *Store) tasks(clause string, args ...any) ([]Task, error) {
 	return collect(s, func(rows *sql.Rows) (Task, error) {
 		var task Task
 		err := rows.Scan(task.columns()...)
+		for _, text := range []*string{&task.Task, &task.Summary, &task.URL} {
+			*text = s.unsealText(task.ID, *text)
+		}
 		task.ShowSource()
 		return task, err
 	}, "SELECT "+taskColumns+" FROM tasks "+clause, args...)
