@@ -39,6 +39,7 @@ func TestGuard(t *testing.T) {
 	t.Run("a document is fetched with the session, under the guard", s.fetch)
 	t.Run("sensitive steps wait", s.sensitive)
 	t.Run("a secret reaches its site and nothing else", s.secret)
+	t.Run("text is carried between sites only with consent", s.carry)
 	t.Run("nothing leaves while the daemon is down", s.daemonDown)
 }
 

@@ -40,6 +40,8 @@ const (
 	AskTool     AskKind = "tool"
 	// AskWrites is about a step's writes, which are held. AskAction comes before the step's input.
 	AskWrites AskKind = "write"
+	// AskCarry is about text that was read on one site and would go to Site. Its Text is a whole sentence.
+	AskCarry AskKind = "carry"
 )
 
 // Risk is a kind of sensitive action.

@@ -750,7 +750,7 @@ export type State = "running" | "waiting" | "completed" | "failed" | "stopped";
 
 export type Hold = "queued" | "paused" | "taken_over" | "caller" | "interrupted";
 
-export type AskKind = "question" | "site" | "action" | "tool" | "write";
+export type AskKind = "question" | "site" | "action" | "tool" | "write" | "carry";
 
 export type Risk = "pay" | "delete" | "send" | "publish" | "credentials";
 

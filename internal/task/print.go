@@ -64,6 +64,8 @@ func askSummary(ask *protocol.Ask) string {
 	case protocol.AskWrites:
 		return fmt.Sprintf("It needs approval for a change on %s. %s would send %s %s, which is held and has not been sent. %s",
 			ask.Site, cmp.Or(ask.Text, "The page"), ask.Write.Method, ask.Write.Path, where)
+	case protocol.AskCarry:
+		return fmt.Sprintf("It needs approval to take text from one site to another, and has not done so. The person is told: %q %s", ask.Text, where)
 	case protocol.AskTool:
 		return fmt.Sprintf("It needs approval for this call: %s. The call has not been run. %s", ask.Text, where)
 	case protocol.AskQuestion:

@@ -16,6 +16,9 @@ const handedBack = "The person used this tab and has handed it back, so the page
 // With an error, the report holds the outcomes so far.
 func (l *link) Run(ctx context.Context, actions []protocol.Action, look protocol.Look) (protocol.Report, error) {
 	var past protocol.Report
+	if err := l.task.carrying.checkLook(ctx, look); err != nil {
+		return past, err
+	}
 	for {
 		pauses, err := l.reach(ctx)
 		if err != nil {
@@ -34,6 +37,7 @@ func (l *link) Run(ctx context.Context, actions []protocol.Action, look protocol
 		}
 		rest := remaining(actions, past.Outcomes)
 		report, err := l.try(ctx, rest, look)
+		l.task.carrying.note(report)
 		if errors.Is(err, errHubLost) {
 			if err = l.outliveHub(); err == nil {
 				past.Outcomes = append(past.Outcomes, slices.DeleteFunc(report.Outcomes, isPaused)...)

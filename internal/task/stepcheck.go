@@ -36,6 +36,9 @@ func (c stepCheck) run(ctx context.Context) (secret string, err error) {
 		}
 	}
 	if err == nil {
+		err = c.task.carrying.checkStep(ctx, c.step, c.intent.URL, c.showTarget != nil)
+	}
+	if err == nil {
 		err = c.approve(ctx)
 	}
 	if err != nil {

@@ -43,6 +43,7 @@ type Task struct {
 	corrections corrections
 	recovery    *recovery
 	sites       *siteGuard
+	carrying    *carryGuard
 	passwords   *passwords
 	trail       *trail
 	family      *family
@@ -70,7 +71,9 @@ func newTask(others *registry, from store.Task, asked spec, first state.State) (
 	decided, decidedErr := loadStored[map[string]bool](t.services, t.id, store.Sites)
 	t.recovery, t.corrections = &recovery{stored: crashes}, corrections{messages, t.family}
 	t.sites = &siteGuard{services: t.services, scope: asked.Sites, config: t.config, ask: t.ask, decided: decided, turn: make(chan struct{}, 1)}
-	return t, errors.Join(crashesErr, messagesErr, decidedErr)
+	var carryingErr error
+	t.carrying, carryingErr = newCarryGuard(t)
+	return t, errors.Join(carryingErr, crashesErr, messagesErr, decidedErr)
 }
 
 // keep stores a changed record, and tells the Hubs.

@@ -157,6 +157,9 @@ func (v *Vault) forget(old entry) error {
 // Mentions reports whether text holds a {{secret:NAME}}.
 func Mentions(text string) bool { return strings.Contains(text, "{{") && placeholder.MatchString(text) }
 
+// WithoutMentions returns text with a space for each {{secret:NAME}}.
+func WithoutMentions(text string) string { return placeholder.ReplaceAllString(text, " ") }
+
 // Fill replaces each {{secret:NAME}} in text that is about to be typed into a field of the frame
 // at frameURL, within the frames around it. If any of them may not go there, it says why and releases none.
 func (v *Vault) Fill(text, frameURL string, passwordField bool, around ...string) (string, error) {

@@ -29,6 +29,8 @@ const (
 	// Trail holds what a skill needs to know of the task, beyond its journal. What grows with the
 	// task is in the series below, so that a step writes only its own part.
 	Trail Attachment = "trail"
+	// Carried holds the sites on which the task has read, and between which it may carry text.
+	Carried Attachment = "carried"
 	// Passwords holds what was typed into password fields, which the log and the timeline must not show.
 	// KeepPasswords writes it.
 	Passwords Attachment = "passwords"
