@@ -25,14 +25,14 @@ func showCommand(app *app) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:               "show ID",
-		Short:             "Print a task's timeline, with the time and tokens of each step",
+		Short:             "Print a task's timeline, with the time, tokens and receipts of each step",
 		Example:           examples("tabhand tasks show 3f9c2a71b0de", "tabhand tasks show 3f9c2a71b0de --json"),
 		ValidArgsFunction: first(app.taskIDs),
 		Args:              needs(1, 1),
 		RunE: func(command *cobra.Command, ids []string) error {
 			return app.withTimeline(command.Context(), ids[0], func(timeline report.Timeline, _ report.Pictures) error {
 				if asJSON {
-					return printJSON(command.OutOrStdout(), timeline)
+					return printJSON(command.OutOrStdout(), timeline.JSON())
 				}
 				return timeline.WriteText(command.OutOrStdout())
 			})
@@ -138,7 +138,7 @@ func buffered(out io.Writer, write func(io.Writer) error) error {
 // withTimeline fetches all of a task's steps, and gives use the means to fetch its pictures.
 func (a *app) withTimeline(ctx context.Context, id string, use func(report.Timeline, report.Pictures) error) error {
 	return a.withDaemon(func(daemon *client.Client, _ config.Config) error {
-		timeline := report.Timeline{Steps: []protocol.StepView{}}
+		var timeline report.Timeline
 		var pages [][]protocol.StepView
 		for request := (protocol.Request{Kind: protocol.RequestTimeline, TaskID: id}); ; {
 			reply, err := daemon.Request(ctx, request)

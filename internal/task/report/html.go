@@ -32,11 +32,31 @@ type row struct {
 	Share int64
 }
 
+// receiptLine is a line of receipts, with the class that makes it stand out, if it should.
+type receiptLine struct{ Text, Class string }
+
+func receiptLines(receipts []protocol.Receipt) (lines []receiptLine) {
+	for len(receipts) > 0 {
+		first, count := receipts[0], 1
+		for count < len(receipts) && receipts[count].Line() == first.Line() {
+			count++
+		}
+		line := receiptLine{Text: protocol.ReceiptLines(receipts[:count])[0]}
+		if first.Failed() {
+			line.Class = "failed"
+		} else if first.Unanswered() || !first.Left() {
+			line.Class = "unknown"
+		}
+		lines, receipts = append(lines, line), receipts[count:]
+	}
+	return lines
+}
+
 // WriteHTML writes one page that holds its own style, pictures and recording. It has no script, and
 // its policy lets it load nothing.
 func (t Timeline) WriteHTML(out io.Writer, pictures Pictures) error {
 	page, err := template.New("report").Funcs(template.FuncMap{
-		"duration": duration, "clock": clock, "date": date, "count": count, "status": statusWord,
+		"duration": duration, "clock": clock, "date": date, "count": count, "status": statusWord, "receipts": receiptLines,
 		"picture": func(step int) (template.HTMLAttr, error) {
 			image, err := pictures(step)
 			if image == nil {

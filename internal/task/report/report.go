@@ -13,9 +13,32 @@ import (
 
 // Timeline is a task with all of its steps.
 type Timeline struct {
-	Task  protocol.TaskView   `json:"task"`
-	Steps []protocol.StepView `json:"steps"`
+	Task  protocol.TaskView
+	Steps []protocol.StepView
 	protocol.Files
+}
+
+// jsonStep is a step whose list of writes is there even if it is empty.
+type jsonStep struct {
+	protocol.StepView
+	Writes []protocol.Receipt `json:"writes"`
+}
+
+func newJSONStep(step protocol.StepView) jsonStep {
+	return jsonStep{step, append([]protocol.Receipt{}, step.Writes...)}
+}
+
+// JSON returns the timeline as one value to encode.
+func (t Timeline) JSON() any {
+	steps := make([]jsonStep, len(t.Steps))
+	for i, step := range t.Steps {
+		steps[i] = newJSONStep(step)
+	}
+	return struct {
+		Task  protocol.TaskView `json:"task"`
+		Steps []jsonStep        `json:"steps"`
+		protocol.Files
+	}{t.Task, steps, t.Files}
 }
 
 // Pictures returns the picture after a step or, for zero, the task's last screenshot. It gives nil if there is none.
@@ -33,8 +56,8 @@ func (t Timeline) WriteLines(out io.Writer) error {
 	for i := 0; err == nil && i < len(t.Steps); i++ {
 		err = encoder.Encode(struct {
 			Type string `json:"type"`
-			protocol.StepView
-		}{"step", t.Steps[i]})
+			jsonStep
+		}{"step", newJSONStep(t.Steps[i])})
 	}
 	return err
 }

@@ -21,6 +21,10 @@ const (
 func (t Timeline) WriteText(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	var tokens string
+	state := string(t.Task.State)
+	if t.Task.ReadOnly {
+		state += ", read-only"
+	}
 	if t.Task.Tokens > 0 {
 		tokens = count(t.Task.Tokens)
 	}
@@ -28,7 +32,7 @@ func (t Timeline) WriteText(out io.Writer) error {
 		tokens += fmt.Sprintf(" (%s on replies that led to no step)", count(other))
 	}
 	for _, fact := range [][2]string{
-		{"Task", t.Task.Task}, {"ID", t.Task.ID}, {"State", string(t.Task.State)}, {"Client", t.Task.Client},
+		{"Task", t.Task.Task}, {"ID", t.Task.ID}, {"State", state}, {"Client", t.Task.Client},
 		{"Agent", t.Task.Server}, {"Part of", t.Task.Parent},
 		{"Started", date(t.Task.Created)}, {"Took", duration(t.millis())}, {"Tokens", tokens}, {"URL", t.Task.URL},
 	} {
@@ -76,6 +80,9 @@ func (t Timeline) writeSteps(table io.Writer) {
 		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n", step.Number, clock(step.At), duration(t.waitBefore(i)), took, tokens, text)
 		if step.Status == protocol.StepFailed && !step.Paused {
 			fmt.Fprintf(table, "\t\t\t\t\t  %s\n", cmp.Or(tool.OneLine(step.Note, lineRunes), "no reason was given"))
+		}
+		for _, line := range protocol.ReceiptLines(step.Writes) {
+			fmt.Fprintf(table, "\t\t\t\t\t  %s\n", tool.OneLine(line, lineRunes))
 		}
 	}
 }
