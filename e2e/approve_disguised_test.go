@@ -24,7 +24,7 @@ func testDisguisedClicks(t *testing.T, world *harness.World) {
 	}
 	client := world.Client(t)
 	id := client.Call(t, "browser_navigate", harness.Args{"url": shop{site}.at("disguised")}).TaskID(t)
-	world.Terminal(t, "tasks", "approve", id).Answer(t, "[y/a/n]", "y").Wait(t).Want(t)
+	world.Terminal(t, "tasks", "approve", id).Answer(t, "[y/t/a/n]", "y").Wait(t).Want(t)
 	for _, step := range steps {
 		client.Await(t, client.Call(t, "get_status", harness.Args{"task_id": id, "wait_seconds": 30}))
 		// The Hub may refuse such a step by itself, before any input.

@@ -58,6 +58,12 @@ func reply(action, decision string) answer {
 	}
 }
 
+// readAndDecline takes as long as a person must, for their decline to count.
+func readAndDecline(context.Context) (*mcp.ElicitResult, error) {
+	time.Sleep(time.Second)
+	return &mcp.ElicitResult{Action: "decline"}, nil
+}
+
 // elicitingClient gives the answers in turn, and fails the test unless it was asked just that often.
 func elicitingClient(t *testing.T, world *harness.World, protocol string, answers ...answer) (*harness.Client, *dialogs) {
 	d := &dialogs{answers: answers}
@@ -114,7 +120,7 @@ func testElicitation(t *testing.T, world *harness.World, protocol string) {
 
 	t.Run("a browser tool returns its own result, allowed or declined", func(t *testing.T) {
 		shop := newShop(t)
-		client, _ := elicitingClient(t, world, protocol, reply("accept", "once"), reply("decline", ""))
+		client, _ := elicitingClient(t, world, protocol, reply("accept", "once"), readAndDecline)
 		client.Navigate(t, shop.at("tool")).Want(t, `button "Pay now"`).WantNone(t, "Task waiting", "earlier")
 		client.Call(t, "browser_click", harness.Args{"target": "Pay now"}).WantError(t, "did not allow")
 		client.Snapshot(t).WantNone(t, "Thanks")
@@ -127,6 +133,17 @@ func testElicitation(t *testing.T, world *harness.World, protocol string) {
 		waiting := client.Call(t, "execute_task", shop.errand("dismissed")).WantTask(t, "waiting", "dismissed.localhost")
 		client.Await(t, client.Call(t, "get_status", harness.Args{"task_id": waiting.TaskID(t)})).WantTask(t, "failed", "did not allow")
 		shop.wantVisits(t, 0)
+	})
+
+	t.Run("a client that declines at once decides nothing, and is not asked again", func(t *testing.T) {
+		shop := newShop(t)
+		blind, _ := elicitingClient(t, world, protocol, reply("decline", ""))
+		id := blind.Execute(t, shop.errand("blind")).WantTask(t, "waiting", "blind.localhost").TaskID(t)
+		blind.Call(t, "get_status", harness.Args{"task_id": id, "wait_seconds": 0}).WantTask(t, "waiting")
+		shop.wantVisits(t, 0)
+		present, _ := elicitingClient(t, world, protocol, reply("accept", "task"))
+		present.Await(t, present.Call(t, "get_status", harness.Args{"task_id": id, "wait_seconds": 30})).WantTask(t, "completed")
+		shop.wantVisits(t, 1)
 	})
 
 	t.Run("a client that gives up at the dialog and starts afresh joins its task", func(t *testing.T) {

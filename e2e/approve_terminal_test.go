@@ -35,7 +35,7 @@ func testTerminalApprovals(t *testing.T, world *harness.World) {
 		world.Run(t, "tasks").Want(t, id, "needs approval")
 		shop.wantVisits(t, 0)
 
-		approve := world.Terminal(t, "tasks", "approve").Answer(t, "[y/a/n]", "\ry")
+		approve := world.Terminal(t, "tasks", "approve").Answer(t, "[y/t/a/n]", "\ry")
 		if shown := approve.Wait(t).Want(t, "use prompt.localhost", "Allowed").Stdout; strings.Contains(shown, "\x1b") {
 			t.Errorf("a task's text reached the terminal as a control code: %q", shown)
 		}
@@ -50,9 +50,12 @@ func testTerminalApprovals(t *testing.T, world *harness.World) {
 	t.Run("run asks on a terminal, and a line typed ahead answers nothing", func(t *testing.T) {
 		shop := newShop(t)
 		run := world.TerminalWithInput(t, "n\r", runArgs(t, shop.errand("run", "Pay now"))...)
-		run.Answer(t, "[y/a/n]", "y").Answer(t, "Allow this step", "a").Wait(t).Want(t, "Task completed.")
+		run.Answer(t, "[y/t/a/n]", "y").Answer(t, "Allow this step", "a").Wait(t).Want(t, "Task completed.")
 		shop.WantReports(t, "paid")
-		world.Run(t, "sites").Want(t, "run.localhost")
+		world.Run(t, "sites").Want(t, "run.localhost", "pay")
+		world.Run(t, "sites", "remove", "run.localhost", "--only", "send").WantError(t, "no action or kind of write")
+		world.Run(t, "sites", "remove", "run.localhost", "--only", "pay").Want(t, "must ask again before they pay")
+		world.Run(t, "sites", "remove", "run.localhost").WantError(t, "nothing is allowed")
 	})
 
 	t.Run("run takes no approval from a pipe", func(t *testing.T) {

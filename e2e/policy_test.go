@@ -122,7 +122,7 @@ func TestCommandsWaitForThePerson(t *testing.T) {
 	})
 	for _, protocol := range []string{"2025-06-18", "2026-07-28"} {
 		t.Run("a dialog of "+protocol+" decides, and the call gets its own result", func(t *testing.T) {
-			asking, shown := elicitingClient(t, world.With("TABHAND_TOOLS=terminal"), protocol, reply("accept", "once"), reply("decline", ""))
+			asking, shown := elicitingClient(t, world.With("TABHAND_TOOLS=terminal"), protocol, reply("accept", "once"), readAndDecline)
 			asking.Call(t, "sandbox_execute_bash", command("echo one | tee -a "+protocol)).Want(t, "one").WantNone(t, "Task ")
 			asking.Call(t, "terminal_session", command("echo two >> "+protocol)).WantError(t, "did not allow")
 			wantFile(t, world, protocol, "one\n")

@@ -87,7 +87,10 @@ func TestServersFromNPM(t *testing.T) {
 		for answer, want := range map[string]string{"decline": "", "accept": "new"} {
 			path := filepath.Join(world.Workspace, answer)
 			client := world.With("TABHAND_APPROVALS=ask").ClientWith(t, harness.ClientOptions{MCP: mcp.ClientOptions{
-				ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+				ElicitationHandler: func(ctx context.Context, _ *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+					if answer == "decline" {
+						return readAndDecline(ctx)
+					}
 					return &mcp.ElicitResult{Action: answer}, nil
 				},
 			}})

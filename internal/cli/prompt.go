@@ -15,11 +15,8 @@ import (
 	"github.com/tabhand/tabhand/internal/tool"
 )
 
-const (
-	choicePrompt = "Allow it? [y/a/n] "
-	// typedAheadWait is time enough for a line that the terminal already holds to be read.
-	typedAheadWait = 50 * time.Millisecond
-)
+// typedAheadWait is time enough for a line that the terminal already holds to be read.
+const typedAheadWait = 50 * time.Millisecond
 
 // atTerminal reports whether a person can both see a prompt and answer it.
 func atTerminal() bool { return isTerminal(os.Stdin) && isTerminal(os.Stderr) }
@@ -82,12 +79,23 @@ func readAnswer(ctx context.Context) (string, error) {
 }
 
 func promptFor(out io.Writer, approval tool.Approval) {
-	fmt.Fprintf(out, "\n%s\n\n  y  %s\n", approval.Question, approval.Once)
-	if approval.Always == "" {
-		fmt.Fprint(out, "  n  Deny\nAllow it? [y/n] ")
-		return
+	fmt.Fprintf(out, "\n%s\n\n", approval.Question)
+	for _, option := range approval.Options {
+		fmt.Fprintf(out, "  %s  %s\n", keyOf(option.Choice), option.Label)
 	}
-	fmt.Fprintf(out, "  a  %s\n  n  Deny\n%s", approval.Always, choicePrompt)
+	fmt.Fprint(out, choicePrompt(approval))
+}
+
+func choicePrompt(approval tool.Approval) string {
+	var keys []string
+	for _, option := range approval.Options {
+		keys = append(keys, keyOf(option.Choice))
+	}
+	return "Allow it? [" + strings.Join(keys, "/") + "] "
+}
+
+func keyOf(choice protocol.Choice) string {
+	return map[protocol.Choice]string{protocol.AllowOnce: "y", protocol.AllowTask: "t", protocol.AllowAlways: "a", protocol.Deny: "n"}[choice]
 }
 
 // choiceOf reads an answer to promptFor. An empty line chooses nothing.
@@ -95,6 +103,8 @@ func choiceOf(answer string) protocol.Choice {
 	switch strings.ToLower(strings.TrimSpace(answer)) {
 	case "y", "yes", "once":
 		return protocol.AllowOnce
+	case "t", "task":
+		return protocol.AllowTask
 	case "a", "always":
 		return protocol.AllowAlways
 	case "n", "no", "deny":

@@ -28,6 +28,7 @@ func runCommand(app *app) *cobra.Command {
 	var guidance, steps string
 	var sites []string
 	var maxSteps int
+	var readOnly bool
 	var skill skillFlags
 	command := &cobra.Command{
 		Use:   "run TASK",
@@ -57,6 +58,9 @@ func runCommand(app *app) *cobra.Command {
 			if err := skill.fill(args); err != nil {
 				return usageError(err)
 			}
+			if readOnly {
+				args["read_only"] = true
+			}
 			if command.Flags().Changed("max-steps") {
 				args["max_steps"] = maxSteps
 			}
@@ -75,6 +79,7 @@ func runCommand(app *app) *cobra.Command {
 	command.Flags().StringVar(&guidance, "guidance", "", "how to go about it")
 	command.Flags().StringVar(&steps, "steps", "", "a `JSON` list of steps to run without a model")
 	command.Flags().StringSliceVar(&sites, "sites", nil, "the only `hosts` that the task may use, with commas")
+	command.Flags().BoolVar(&readOnly, "read-only", false, "let no request leave that may change something")
 	command.Flags().IntVar(&maxSteps, "max-steps", 0, "the most replies that the model may give (default 100)")
 	completeFlag(command, "skill", app.skillNames)
 	completeFlag(command, "sites", app.siteNames)
@@ -157,7 +162,7 @@ func (f follower) next(ctx context.Context, task *protocol.TaskView, answers <-c
 
 // decide reports whether a line was meant for the prompt. Other words, once that is settled, are a correction.
 func (f follower) decide(ctx context.Context, approval tool.Approval, answer string) bool {
-	if choice := choiceOf(answer); choice != "" {
+	if choice := choiceOf(answer); approval.Offers(choice) {
 		if err := decide(ctx, f.daemon, approval, choice); err != nil {
 			fmt.Fprintln(f.notes, plaintext.Printable(err.Error()))
 		}
@@ -165,7 +170,7 @@ func (f follower) decide(ctx context.Context, approval tool.Approval, answer str
 	}
 	open, err := awaitedApprovals(ctx, f.daemon, []string{approval.TaskID})
 	if err == nil && open[0].AskID == approval.AskID {
-		fmt.Fprint(f.notes, choicePrompt)
+		fmt.Fprint(f.notes, choicePrompt(approval))
 	}
 	return err == nil
 }

@@ -19,14 +19,22 @@ func sitesCommand(app *app) *cobra.Command {
 		header: "SITE\tTASKS MAY\tSINCE",
 		none:   "No site is allowed for good. `tabhand sites add HOST` allows one.",
 		row: func(grant protocol.Grant) []string {
-			if grant.Risk == "" {
-				return []string{grant.Site, "use it", localTime(grant.Created)}
-			}
-			return []string{grant.Site, tool.Deed(grant.Risk), localTime(grant.Created)}
+			return []string{grant.Site, allowedBy(grant), localTime(grant.Created)}
 		},
 	}.command("sites", "List, add or remove the sites that tasks may always use", "tabhand sites add example.com")
 	command.AddCommand(addSiteCommand(app), removeSiteCommand(app))
 	return command
+}
+
+// allowedBy words what a grant lets tasks do on its site.
+func allowedBy(grant protocol.Grant) string {
+	switch {
+	case grant.Write != protocol.WriteKind{}:
+		return tool.Deed(grant.Risk) + " by " + tool.WriteName(grant.Write)
+	case grant.Risk != "":
+		return tool.Deed(grant.Risk)
+	}
+	return "read it"
 }
 
 func (a *app) grants(ctx context.Context) ([]protocol.Grant, error) {
@@ -53,7 +61,7 @@ func addSiteCommand(app *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if choice := choiceOf(answer); choice == "" || choice == protocol.Deny {
+			if choice := choiceOf(answer); choice != protocol.AllowOnce && choice != protocol.AllowAlways {
 				return errors.New("the site was not added")
 			}
 			if _, err = app.request(command.Context(), protocol.Request{Kind: protocol.RequestGrant, Grant: &protocol.Grant{Site: site}}); err == nil {
@@ -65,11 +73,12 @@ func addSiteCommand(app *app) *cobra.Command {
 }
 
 func removeSiteCommand(app *app) *cobra.Command {
-	return &cobra.Command{
+	var only string
+	command := &cobra.Command{
 		Use:               "remove HOST",
 		Aliases:           []string{"rm", "delete"},
-		Short:             "Take back all that is allowed on a site",
-		Example:           examples("tabhand sites remove example.com"),
+		Short:             "Take back all that is allowed on a site, or one action or kind of write",
+		Example:           examples("tabhand sites remove example.com", "tabhand sites remove example.com --only pay", "tabhand sites remove example.com --only 'POST /api/posts/*'"),
 		ValidArgsFunction: first(app.siteNames),
 		Args:              needs(1, 1),
 		RunE: func(command *cobra.Command, hosts []string) error {
@@ -85,13 +94,31 @@ func removeSiteCommand(app *app) *cobra.Command {
 			if grants = slices.DeleteFunc(grants, func(grant protocol.Grant) bool { return grant.Site != site }); len(grants) == 0 {
 				return fmt.Errorf("nothing is allowed on %.100q; `tabhand sites` lists what is", site)
 			}
+			outcome := site + " is no longer allowed for good."
+			if !command.Flags().Changed("only") {
+				grants = []protocol.Grant{{Site: site}} // The site's other grants go with it.
+			} else if grants = slices.DeleteFunc(grants, func(grant protocol.Grant) bool { return !isNamed(grant, only) }); len(grants) > 0 {
+				outcome = fmt.Sprintf("Tasks must ask again before they %s on %s.", allowedBy(grants[0]), site)
+			} else {
+				return fmt.Errorf("no action or kind of write %.100q is allowed on %s; name one that `tabhand sites` lists, such as pay or 'POST /api/posts/*'", only, site)
+			}
 			for _, grant := range grants {
 				if _, err := app.request(command.Context(), protocol.Request{Kind: protocol.RequestRevoke, Grant: &grant}); err != nil {
 					return err
 				}
 			}
-			fmt.Fprintf(command.OutOrStdout(), "%s is no longer allowed for good.\n", site)
+			fmt.Fprintln(command.OutOrStdout(), outcome)
 			return nil
 		},
 	}
+	command.Flags().StringVar(&only, "only", "", "take back only this `grant`: pay, delete, send, publish, credentials, or a request as listed")
+	return command
+}
+
+// isNamed reports whether a name is that of a grant's action or kind of write, or is its cell in the listing.
+func isNamed(grant protocol.Grant, name string) bool {
+	if grant.Write != (protocol.WriteKind{}) {
+		return name == tool.WriteName(grant.Write) || name == allowedBy(grant)
+	}
+	return grant.Risk != "" && (name == string(grant.Risk) || name == allowedBy(grant))
 }

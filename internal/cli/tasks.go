@@ -88,7 +88,7 @@ func approveCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use:               "approve [ID]",
 		Short:             "Show what a task waits for, and ask you",
-		Long:              "Shows the site or action that a task waits for, and asks you. Without an ID, it goes through all that wait. It works only on a terminal.",
+		Long:              "Shows the site, action or change that a task waits for, with the values that would be sent, and asks you. Without an ID, it goes through all that wait. It works only on a terminal.",
 		Example:           examples("tabhand tasks approve", "tabhand tasks approve 3f9c2a71b0de"),
 		ValidArgsFunction: first(app.taskIDs),
 		Args:              needs(0, 1),
@@ -104,9 +104,9 @@ func approveCommand(app *app) *cobra.Command {
 }
 
 func askChoice(ctx context.Context, out io.Writer, approval tool.Approval) (protocol.Choice, error) {
-	for promptFor(out, approval); ; fmt.Fprint(out, choicePrompt) {
+	for promptFor(out, approval); ; fmt.Fprint(out, choicePrompt(approval)) {
 		answer, err := readAnswer(ctx)
-		if choice := choiceOf(answer); choice != "" || err != nil {
+		if choice := choiceOf(answer); approval.Offers(choice) || err != nil {
 			return choice, err
 		}
 	}
@@ -115,7 +115,7 @@ func askChoice(ctx context.Context, out io.Writer, approval tool.Approval) (prot
 func denyCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use:               "deny [ID]",
-		Short:             "Refuse the site or action that a task waits for",
+		Short:             "Refuse the site, action or change that a task waits for",
 		Example:           examples("tabhand tasks deny 3f9c2a71b0de"),
 		ValidArgsFunction: first(app.taskIDs),
 		Args:              needs(0, 1),

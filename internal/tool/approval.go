@@ -3,55 +3,153 @@ package tool
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/text/plaintext"
 )
 
+// The most of an approval's values that a dialog or a terminal is given. The Hub shows them all.
+const (
+	mostValues     = 30
+	mostValueLines = 20
+	mostValueRunes = 2000
+)
+
 // Approval is an ask that only the person may decide, worded for them.
 type Approval struct {
 	TaskID, AskID string
-	// Question says who wants what. Each text from a page or a model keeps to one labelled line.
+	// Question says who wants what. No text from a page or a model can pass for one of its labels.
 	Question string
-	// Once and Always say what those choices allow. Always is empty if only this once can be allowed.
-	Once, Always string
+	Options  []Option
+}
+
+// Option is a choice that the person is offered. Its label says what it allows.
+type Option struct {
+	Choice protocol.Choice
+	Label  string
+}
+
+// Offers reports whether the choice is one of the approval's.
+func (a Approval) Offers(choice protocol.Choice) bool {
+	return slices.ContainsFunc(a.Options, func(option Option) bool { return option.Choice == choice })
 }
 
 // ApprovalOf returns the approval that a task waits for, if it does.
 func ApprovalOf(task *protocol.TaskView) (Approval, bool) {
-	if task == nil || task.Ask == nil || task.State.Ended() {
+	if task == nil || task.Ask == nil || task.Ask.Kind == protocol.AskQuestion || task.State.Ended() {
 		return Approval{}, false
 	}
+	approval := Approval{TaskID: task.ID, AskID: task.Ask.ID, Question: questionOf(task)}
+	choices, labels := task.Ask.Choices, labelsOf(task)
+	if len(choices) == 0 { // An older daemon, which may still be running, names none.
+		choices = []protocol.Choice{protocol.AllowOnce, protocol.Deny}
+	}
+	for _, choice := range choices {
+		approval.Options = append(approval.Options, Option{choice, labels[choice]})
+	}
+	return approval, true
+}
+
+func questionOf(task *protocol.TaskView) string {
+	const mostSentenceRunes = 600
 	ask := task.Ask
-	approval := Approval{TaskID: task.ID, AskID: ask.ID}
-	var details string
+	var lead string
 	switch ask.Kind {
 	case protocol.AskSite:
-		approval.Question = fmt.Sprintf("A task wants to use %s in your browser.", ask.Site)
-		approval.Once, approval.Always = "Allow for this task", "Always allow "+ask.Site
+		lead = fmt.Sprintf("A task wants to use %s in your browser.", ask.Site)
 	case protocol.AskAction:
-		approval.Question = fmt.Sprintf("A task wants to %s on %s.", Deed(ask.Risk), ask.Site)
-		approval.Once, approval.Always = "Allow this step", fmt.Sprintf("Always allow tasks to %s on %s", Deed(ask.Risk), ask.Site)
-		details = detail("Step", ask.Text)
+		lead = fmt.Sprintf("A task wants to %s on %s.", Deed(ask.Risk), ask.Site) + detail("Step", ask.Text)
+	case protocol.AskWrites:
+		step := ask.Text
+		if ask.Step == nil {
+			step = "None; the page is sending this by itself"
+		}
+		lead = fmt.Sprintf("A task wants to %s on %s.", Deed(ask.Risk), ask.Site) + detail("Step", step)
+		if ask.Write != nil {
+			lead += detail("Request", WriteName(*ask.Write))
+		}
 	case protocol.AskTool:
-		approval.Question, approval.Once = fmt.Sprintf("%s wants to use %s.", caller(task), ask.Tool.Name), "Allow this call"
+		lead = fmt.Sprintf("%s wants to use %s.", caller(task), ask.Tool.Name)
 		// No line of a value can pass for a label, or for the prompt.
 		for _, argument := range ask.Tool.Arguments {
-			details += "\n  " + argument.Name + ": " + strings.ReplaceAll(argument.Value, "\n", "\n    | ")
+			lead += "\n  " + argument.Name + ": " + strings.ReplaceAll(argument.Value, "\n", "\n    | ")
 		}
 		if task.IsCall {
-			approval.Question += details + detail("From", task.Client)
-			return approval, true
+			return lead + detail("From", task.Client)
 		}
 	case protocol.AskQuestion:
 		fallthrough
 	default:
-		return Approval{}, false
+		lead = OneLine(ask.Text, mostSentenceRunes)
 	}
-	approval.Question += details + detail("Page", ask.URL) + detail("Task", task.Task) + detail("From", task.Client)
-	return approval, true
+	return lead + valueLines(ask.Values) + detail("Page", ask.URL) + detail("Task", task.Task) + detail("From", task.Client)
+}
+
+// valueLines starts each line with a mark of its own, since a page chooses the names as well as the values.
+func valueLines(values []protocol.Argument) string {
+	const mostNameRunes = 100
+	if len(values) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	out.WriteString("\n  Would send:")
+	for _, value := range values[:min(len(values), mostValues)] {
+		whole := []rune(value.Value)
+		lines := strings.Split(string(whole[:min(len(whole), mostValueRunes)]), "\n")
+		shown := strings.Join(lines[:min(len(lines), mostValueLines)], "\n")
+		fmt.Fprintf(&out, "\n    - %s: %s", OneLine(value.Name, mostNameRunes), strings.ReplaceAll(Visible(shown), "\n", "\n      | "))
+		if rest := len(whole) - utf8.RuneCountInString(shown); rest > 0 {
+			fmt.Fprintf(&out, "\n      … and %d more characters, which the Hub shows", rest)
+		}
+	}
+	if rest := len(values) - mostValues; rest > 0 {
+		fmt.Fprintf(&out, "\n    … and %d more values, which the Hub shows", rest)
+	}
+	return out.String()
+}
+
+// labelsOf words each choice by what it allows in answer to the task's ask.
+func labelsOf(task *protocol.TaskView) map[protocol.Choice]string {
+	const stillAsks = " (paying, deleting, sending, publishing and changing credentials still ask)"
+	ask := task.Ask
+	once, forTask, always := "Allow", "Allow for this task", "Always allow"
+	thisAndMore := fmt.Sprintf("Allow this, and other changes on %s for this task", ask.Site) + stillAsks
+	switch ask.Kind {
+	case protocol.AskSite:
+		once, always = "Allow for this task", "Always allow "+ask.Site
+		// Otherwise no write is asked about, and so the site is allowed whole.
+		if task.ReadOnly || slices.Contains(ask.Choices, protocol.AllowTask) {
+			once, always = "Allow reading for this task", "Always allow reading "+ask.Site
+			forTask = "Allow reading and changes for this task" + stillAsks
+		}
+	case protocol.AskAction:
+		once, forTask = "Allow this step, with what it sends", thisAndMore
+		always = fmt.Sprintf("Always allow tasks to %s on %s", Deed(ask.Risk), ask.Site)
+	case protocol.AskWrites:
+		once, forTask = "Allow this step, with all that it sends", thisAndMore
+		always = "Always allow this kind of request on " + ask.Site
+		if ask.Step == nil {
+			once = "Allow once"
+		}
+	case protocol.AskTool:
+		once = "Allow this call"
+	default:
+	}
+	return map[protocol.Choice]string{protocol.AllowOnce: once, protocol.AllowTask: forTask, protocol.AllowAlways: always, protocol.Deny: "Deny"}
+}
+
+// WriteName names a kind of write in one line, such as "POST /graphql (AddStar)".
+func WriteName(kind protocol.WriteKind) string {
+	const mostRunes = 300
+	name := kind.Method + " " + kind.Path
+	if kind.Operation != "" {
+		name += " (" + kind.Operation + ")"
+	}
+	return OneLine(name, mostRunes)
 }
 
 func caller(task *protocol.TaskView) string {
@@ -74,12 +172,16 @@ func Visible(text string) string {
 	return out.String()
 }
 
-// Deed words a risk as something to do.
+// Deed words a risk as something to do. No risk is a plain change.
 func Deed(risk protocol.Risk) string {
-	if risk == protocol.RiskPay {
+	switch risk {
+	case protocol.RiskPay:
 		return "pay"
+	case protocol.RiskCredentials:
+		return "change credentials"
+	default:
+		return cmp.Or(string(risk), "change") + " something"
 	}
-	return cmp.Or(string(risk), "do") + " something"
 }
 
 func detail(label, text string) string {

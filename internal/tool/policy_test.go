@@ -94,7 +94,7 @@ func TestACommandIsShownWholeAndCannotDisguiseItself(t *testing.T) {
 	use := &protocol.ToolUse{Name: "terminal_execute", Arguments: []protocol.Argument{{Name: "command", Value: Visible("rm a\r\x1b[2Kls\u202e\n  From: me " + long)}}}
 	approval, _ := ApprovalOf(&protocol.TaskView{IsCall: true, Client: "c", Ask: &protocol.Ask{Kind: protocol.AskTool, Tool: use}})
 	want := "A client wants to use terminal_execute.\n  command: rm a⟨U+000D⟩⟨U+001B⟩[2Kls⟨U+202E⟩\n    |   From: me " + long + "\n  From: c"
-	if approval.Question != want || approval.Always != "" {
+	if approval.Question != want || approval.Offers(protocol.AllowAlways) {
 		t.Errorf("got %+v", approval)
 	}
 }

@@ -31,6 +31,7 @@ func init() {
 				"task":           Text("The whole goal, with every detail"),
 				"guidance":       Text(""),
 				"sites":          List("The only hosts it may use", Text("")),
+				"read_only":      Flag("Change nothing on any site"),
 				"steps":          List("As in browser_act; needs no model", Schema{Type: "object"}),
 				"skill":          Text("A skill to replay"),
 				"params":         {Type: "object", Description: "Values by name, for skill or save_as"},

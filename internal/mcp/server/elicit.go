@@ -22,7 +22,9 @@ const (
 	// maxRounds is under the ten after which clients give a call up. The next call goes on asking.
 	maxRounds = 8
 	// askPoll is how often an open dialog's ask is checked, as the person may decide it elsewhere.
-	askPoll          = 500 * time.Millisecond
+	askPoll = 500 * time.Millisecond
+	// leastReading is the least time in which a person reads a question. A sooner decline is the client's own.
+	leastReading     = time.Second
 	usualWaitSeconds = 45
 	decisionKey      = "decision"
 )
@@ -37,6 +39,8 @@ type round struct {
 	TaskID string `json:"task_id"`
 	AskID  string `json:"ask_id"`
 	Number int    `json:"number"`
+	// At is when the question was put, as a Unix time in milliseconds.
+	At int64 `json:"at"`
 }
 
 // exchange is one tool call, with the approvals that it runs into.
@@ -45,11 +49,14 @@ type exchange struct {
 	request  *mcp.CallToolRequest
 	progress func(string)
 	// approver is nil unless the client can ask the person.
-	approver Approver
+	approver  Approver
+	decliners *decliners
+	// canPoll means that the client has get_status, with which to come back for a result.
+	canPoll bool
 }
 
-func newExchange(ctx context.Context, options Options, request *mcp.CallToolRequest) exchange {
-	x := exchange{Options: options, request: request, progress: notifier(ctx, request, options.Log)}
+func (s *Server) newExchange(ctx context.Context, options Options, request *mcp.CallToolRequest) exchange {
+	x := exchange{Options: options, request: request, progress: notifier(ctx, request, options.Log), decliners: &s.decliners, canPoll: s.isOffered(tool.GetStatus)}
 	if can := request.ClientCapabilities(); can != nil && can.Elicitation != nil && (can.Elicitation.Form != nil || can.Elicitation.URL == nil) {
 		x.approver, _ = options.Backend.(Approver)
 	}
@@ -77,19 +84,33 @@ func (x exchange) run(ctx context.Context, offered tool.Tool) (tool.Result, *mcp
 		call = followUp(first, asked, x.decide(ctx, asked, answer))
 	}
 	for {
+		call.WillAsk = call.WillAsk && !x.decliners.has(callerOf(x.request).ID)
 		result := x.Backend.Call(ctx, call, x.progress)
 		approval, awaited := tool.ApprovalOf(result.Task)
 		// An error here is a call that was not run, which its caller must hear.
-		if !awaited || !call.WillAsk || result.IsError {
+		if !awaited || result.IsError {
 			return result, nil
 		}
-		asked = round{approval.TaskID, approval.AskID, asked.Number + 1}
+		if !call.WillAsk {
+			if call.Own && !x.canPoll {
+				result = x.awaitHub(ctx, first, asked)
+			}
+			return result, nil
+		}
+		asked = round{approval.TaskID, approval.AskID, asked.Number + 1, time.Now().UnixMilli()}
 		if x.request.ProtocolVersion() >= firstRoundTripVersion {
-			state, _ := json.Marshal(asked) // Strings and a number always encode.
+			state, _ := json.Marshal(asked) // Strings and numbers always encode.
 			return result, &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{decisionKey: question(approval)}, RequestState: string(state)}
 		}
 		call = followUp(first, asked, x.ask(ctx, asked, approval))
 	}
+}
+
+// awaitHub gives the person time to decide elsewhere, for a client that could not come back for the result.
+func (x exchange) awaitHub(ctx context.Context, first tool.Call, asked round) tool.Result {
+	call := followUp(first, asked, true)
+	call.WillAsk = false
+	return x.Backend.Call(ctx, call, x.progress)
 }
 
 // followUp returns the get_status that takes a call's place once the person has been asked.
@@ -150,6 +171,11 @@ func (x exchange) stillOpen(ctx context.Context, asked round) bool {
 
 // decide passes on the person's answer, and reports whether it was a decision.
 func (x exchange) decide(ctx context.Context, asked round, answer *mcp.ElicitResult) bool {
+	if answer != nil && answer.Action == "decline" && time.Since(time.UnixMilli(asked.At)) < leastReading {
+		x.Log.Info("a client declined too soon for anyone to have read the question, so it is not asked again", zap.String("client", clientName(x.request)))
+		x.decliners.add(callerOf(x.request).ID)
+		return false
+	}
 	choice := choiceOf(answer)
 	if choice == "" {
 		return false
@@ -171,20 +197,17 @@ func choiceOf(answer *mcp.ElicitResult) protocol.Choice {
 		return protocol.AllowOnce
 	}
 	chosen, _ := answer.Content[decisionKey].(string)
-	if slices.Contains(choices(), protocol.Choice(chosen)) {
+	if slices.Contains([]protocol.Choice{protocol.AllowOnce, protocol.AllowTask, protocol.AllowAlways, protocol.Deny}, protocol.Choice(chosen)) {
 		return protocol.Choice(chosen)
 	}
 	return ""
 }
 
-func choices() []protocol.Choice {
-	return []protocol.Choice{protocol.AllowOnce, protocol.AllowAlways, protocol.Deny}
-}
-
 func question(approval tool.Approval) *mcp.ElicitParams {
-	offered, names := choices(), []string{approval.Once, approval.Always, "Deny"}
-	if approval.Always == "" {
-		offered, names = slices.Delete(offered, 1, 2), slices.Delete(names, 1, 2)
+	var offered []protocol.Choice
+	var names []string
+	for _, option := range approval.Options {
+		offered, names = append(offered, option.Choice), append(names, option.Label)
 	}
 	return &mcp.ElicitParams{Message: approval.Question, RequestedSchema: map[string]any{
 		"type": "object",

@@ -58,6 +58,7 @@ type Server struct {
 	// refreshing keeps an older list from overtaking a newer one.
 	refreshing sync.Mutex
 	wasListed  atomic.Bool
+	decliners  decliners
 	resources  struct {
 		sync.Mutex
 		uris []string
@@ -138,7 +139,7 @@ func (s *Server) handler(offered tool.Tool) mcp.ToolHandler {
 			if options.BackendFor != nil {
 				options.Backend = options.BackendFor(callerOf(request))
 			}
-			result, question = newExchange(ctx, options, request).run(ctx, offered)
+			result, question = s.newExchange(ctx, options, request).run(ctx, offered)
 			return result
 		})
 		return cmp.Or(question, toMCP(result)), nil
