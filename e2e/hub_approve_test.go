@@ -37,13 +37,13 @@ func (s *hubScene) approveSites(t *testing.T) {
 	s.hub.WaitUntil(t, "changes === 0")
 	s.person.ClickToolbar(t, elsewhere)
 	s.hub.WaitUntil(t, "!document.hidden")
-	s.hub.Click(t, "Allow for this task")
+	s.hub.Click(t, "Allow reading for this task")
 	s.wantEnd(t, id, "completed")
 	s.hub.WaitUntil(t, "chrome.action.getBadgeText({}).then((text) => text === '')")
 	s.hub.WaitUntil(t, "chrome.notifications.getAll().then((all) => Object.keys(all).length === 0)")
 
 	id = s.begin(t, s.client, "Visit for good", s.open("/"))
-	s.hub.Click(t, "Always allow")
+	s.hub.Click(t, "Always allow reading")
 	s.wantEnd(t, id, "completed")
 
 	s.world.KillDaemon(t)
@@ -77,6 +77,8 @@ func (s *hubScene) approveActions(t *testing.T) {
 	id := s.begin(t, s.client, "Publish, and be refused", s.open("/draft"), publish)
 	waitCard()
 	s.wantAccessible(t, "asking for an action")
+	// Anywhere but on a button Space would scroll the page, slowly, from under the clicks that follow.
+	s.hub.Eval(t, "addEventListener('keydown', window.still = (event) => event.target.closest('button') || event.preventDefault())", nil)
 	for _, key := range []harness.Args{{"key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13}, {"key": " ", "text": " ", "windowsVirtualKeyCode": 32}} {
 		for _, key["type"] = range []string{"keyDown", "keyUp"} {
 			s.hub.CDP(t, "Input.dispatchKeyEvent", key, nil)
@@ -92,7 +94,7 @@ func (s *hubScene) approveActions(t *testing.T) {
 	click(2) // The second half of a double click that began on something else.
 	s.hub.Eval(t, "addEventListener('click', window.move = () => document.querySelector('.ask').style.paddingTop = '24px', true)", nil)
 	click(1) // On a card that moves at that very moment.
-	s.hub.Eval(t, "removeEventListener('click', move, true)", nil)
+	s.hub.Eval(t, "removeEventListener('click', move, true); removeEventListener('keydown', still)", nil)
 	s.hub.Click(t, "Deny")
 	s.wantEnd(t, id, "failed")
 	wantPublished(0)

@@ -139,8 +139,10 @@ func (s *hubScene) handOver(t *testing.T) {
 	s.hub.Click(t, "New task")
 	s.hub.WaitText(t, "will wait for an MCP client to drive it")
 	s.hub.Type(t, "css=.start textarea", "Wait for a driver")
+	s.hub.Click(t, "css=.start .tick")
 	s.hub.Click(t, "Start")
 	s.waitStatus(t, "caller")
+	s.hub.WaitText(t, "Read-only · ")
 	s.hub.Click(t, "Stop")
 	s.waitStatus(t, "stopped")
 

@@ -1,12 +1,17 @@
-import type { Ask, Choice } from '../../bridge/protocol/wire';
+import type { Argument, Ask, Choice, TaskView } from '../../bridge/protocol/wire';
 import { fill, make, type Child } from '../dom';
-import { askTitle, clip, describe } from '../words/phrases';
+import type { Words } from '../words';
+import { askTitle, clip, describe, writeName } from '../words/phrases';
 import type { Entry } from './board';
 import type { Desk, View } from './desk';
 import { form, submitButton } from './forms';
 import { Latch } from './latch';
 
 const longestUrl = 300;
+/** Deny comes first, so that is where a stray Tab lands. */
+const buttonOrder: Choice[] = ['deny', 'always', 'task', 'once'];
+
+const isAboutStep = ({ kind }: Ask): boolean => kind === 'action' || kind === 'write';
 
 /** One ask. Another ask gets another card, so a button never changes its meaning. The card takes no focus. */
 export class AskCard implements View {
@@ -24,8 +29,9 @@ export class AskCard implements View {
   ) {
     this.id = ask.id;
     const title = askTitle(ask, desk.words);
-    const body = make('div', 'body', make('h3', {}, title), ...(ask.kind === 'question' ? this.question() : this.approval()));
-    this.element = make('section', { className: 'ask', ariaLabel: title }, body, ask.kind === 'action' && this.frame);
+    const isQuestion = ask.kind === 'question';
+    const body = make('div', 'body', make('h3', {}, title), ...(isQuestion ? this.question() : this.particulars()));
+    this.element = make('section', { className: 'ask', ariaLabel: title }, body, isAboutStep(ask) && this.frame, !isQuestion && this.choices());
     fill(this.frame, make('small', {}, desk.words.picture.none));
     this.element.dataset.kind = ask.kind;
   }
@@ -49,24 +55,38 @@ export class AskCard implements View {
     return [make('p', 'said', this.ask.text), form('entry', send, text, submitButton(words.answer)), make('small', {}, words.questionHint)];
   }
 
-  private approval(): Child[] {
-    const { kind, step, target, text, tool, url, weight = 'send' } = this.ask;
+  private particulars(): Child[] {
+    const { tool, url, values = [], write } = this.ask;
     const words = this.desk.words.ask;
-    const isSite = kind === 'site';
-    const choice = (label: string, answer: Choice, className = ''): HTMLElement =>
-      this.latch.guard(make('button', { type: 'button', className }, label), () => void this.decide(answer));
+    const fact = (label: string, text: string): HTMLElement => make('p', 'fact', make('small', {}, label), make('code', {}, text));
     return [
       ...(tool?.arguments ?? []).map(({ name, value }) => make('div', 'argument', make('small', {}, name), make('pre', {}, value))),
-      kind === 'action' && make('p', 'said', step ? describe(step, target, this.desk.words) : text),
-      url && make('code', {}, clip(url, longestUrl)),
-      make('small', {}, tool ? words.toolHint : isSite ? words.siteHint : words.actionHint),
-      // Deny comes first, so that is where a stray Tab lands.
-      make('div', 'buttons',
-        choice(words.deny, 'deny'),
-        !tool && choice(isSite ? words.always : words.alwaysKind(weight), 'always'),
-        choice(isSite ? words.forTask : words.once, 'once', 'solid'),
-      ),
+      isAboutStep(this.ask) && make('p', 'said', this.deed()),
+      values.length > 0 && this.valueList(values),
+      write && fact(words.request, writeName(write)),
+      url && fact(words.page, clip(url, longestUrl)),
     ];
+  }
+
+  private choices(): HTMLElement {
+    const { hints, labels } = wordingOf(this.ask, this.entry.task, this.desk.words.ask);
+    const choice = (answer: Choice): HTMLElement =>
+      this.latch.guard(make('button', { type: 'button', className: answer === 'once' ? 'solid' : '' }, labels[answer]), () => void this.decide(answer));
+    const offered = buttonOrder.filter((answer) => this.ask.choices?.includes(answer));
+    return make('div', 'choices', ...hints.map((hint) => make('small', {}, hint)), make('div', 'buttons', ...offered.map(choice)));
+  }
+
+  private deed(): string | undefined {
+    const { kind, step, target, text } = this.ask;
+    if (step) return describe(step, target, this.desk.words);
+    return kind === 'write' ? this.desk.words.ask.byItself : text;
+  }
+
+  /** A page chooses the names as well as the values, so both stay inside one box. */
+  private valueList(values: Argument[]): HTMLElement {
+    const words = this.desk.words.ask;
+    const rows = values.map(({ name, value }) => make('div', {}, make('dt', {}, name), make('dd', { dir: 'auto' }, value || make('small', {}, make('i', {}, words.empty)))));
+    return make('div', {}, make('small', {}, words.values), make('div', { className: 'values', tabIndex: 0, role: 'group', ariaLabel: words.values }, make('dl', {}, ...rows)));
   }
 
   private async decide(choice: Choice): Promise<void> {
@@ -86,4 +106,18 @@ export class AskCard implements View {
     }
     this.desk.redraw();
   }
+}
+
+/** Words each choice by what it allows in answer to this ask. */
+function wordingOf({ kind, choices = [], step, weight }: Ask, task: TaskView, words: Words['ask']): { hints: string[]; labels: Record<Choice, string> } {
+  const plain = { deny: words.deny, once: words.allow, task: words.forTask, always: words.always };
+  const changing = { ...plain, once: words.once, task: words.changes };
+  const stillAsks = choices.includes('task') ? [words.changesHint] : [];
+  if (kind === 'tool') return { hints: [words.toolHint], labels: { ...plain, once: words.once } };
+  if (kind === 'action') return { hints: [words.actionHint, ...stillAsks], labels: { ...changing, always: weight ? words.alwaysKind(weight) : words.always } };
+  if (kind === 'write') return { hints: [step ? words.writeHint : words.ownWriteHint, ...stillAsks], labels: { ...changing, always: words.alwaysWrite } };
+  if (kind !== 'site') return { hints: [], labels: plain };
+  // No write is asked about, and so the site is allowed whole.
+  if (!task.read_only && !choices.includes('task')) return { hints: [words.siteHint], labels: { ...plain, once: words.forTask } };
+  return { hints: [words.readHint, ...stillAsks], labels: { ...changing, once: words.readForTask, always: words.readAlways } };
 }

@@ -1,11 +1,11 @@
 import type { Grant, Reply } from '../../bridge/protocol/wire';
 import { make } from '../dom';
-import { moment } from '../words/phrases';
+import { moment, writeName } from '../words/phrases';
 import type { Desk } from './desk';
 import { form, submitButton } from './forms';
 import { Ledger } from './ledger';
 
-/** The lasting grants: of sites, and of kinds of sensitive action on them. */
+/** The lasting grants: of sites, and of kinds of sensitive action and of write on them. */
 export class SitesPage extends Ledger {
   constructor(desk: Desk) {
     super(desk);
@@ -26,7 +26,8 @@ export class SitesPage extends Ledger {
 
   private rowFor(grant: Grant): HTMLElement {
     const words = this.desk.words.sites;
-    const what = grant.weight ? words.weight(grant.weight) : words.use;
+    const action = grant.weight ? words.weight(grant.weight) : words.use;
+    const what = grant.write ? words.write(writeName(grant.write), grant.weight) : action;
     const facts = [what, grant.created && moment(grant.created, this.desk.words)].filter(Boolean).join(' · ');
     const about = make('div', 'row', make('span', 'goal', grant.site), make('small', {}, facts));
     return this.row(about, words.revoke, words.revokeOne(grant.site, what), () => this.change({ kind: 'revoke', grant }, this.show));

@@ -10,6 +10,7 @@ export class StartForm implements View {
   private readonly title = make('h2');
   private readonly goal: HTMLTextAreaElement;
   private readonly useTab = make('input', { type: 'checkbox', onchange: () => this.desk.redraw() });
+  private readonly readOnly = make('input', { type: 'checkbox' });
   private readonly tab = make('div');
   private readonly outlook = make('p', 'outlook');
   private readonly submit = submitButton('');
@@ -23,7 +24,8 @@ export class StartForm implements View {
   ) {
     const words = desk.words.start;
     this.goal = make('textarea', { rows: 3, required: true, placeholder: words.goalHint });
-    const fields = form('card stack', () => this.start(), labelled(words.goal, this.goal), this.tab, make('div', 'entry', this.outlook, this.submit));
+    const readOnly = make('label', 'tick', this.readOnly, words.readOnly);
+    const fields = form('card stack', () => this.start(), labelled(words.goal, this.goal), readOnly, this.tab, make('div', 'entry', this.outlook, this.submit));
     this.element = make('section', 'sheet start', this.title, make('p', 'intro', words.intro), fields);
     this.offer(undefined, false);
   }
@@ -73,9 +75,10 @@ export class StartForm implements View {
     const text = this.goal.value.trim();
     if (!text) return;
     const tab = this.offered && this.useTab.checked ? this.desk.host.offerTab(this.offered.tabId) : undefined;
-    const task = (await this.desk.request({ kind: 'start', text, tab }))?.tasks?.[0];
+    const task = (await this.desk.request({ kind: 'start', text, tab, read_only: this.readOnly.checked }))?.tasks?.[0];
     if (!task) return;
     this.goal.value = '';
+    this.readOnly.checked = false;
     this.offer(undefined, false);
     this.desk.open(task);
   }

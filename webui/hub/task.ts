@@ -53,7 +53,7 @@ export class TaskPane implements View {
     this.element.dataset.taskStatus = status;
     say(this.status, words.status[status]);
     say(this.goal, goalOf(task, words));
-    const facts = [originOf(task, words), task.parent && words.task.part, moment(task.created, words), task.steps && words.task.steps(task.steps), task.tokens && words.task.tokens(task.tokens)];
+    const facts = [task.read_only && words.task.readOnly, originOf(task, words), task.parent && words.task.part, moment(task.created, words), task.steps && words.task.steps(task.steps), task.tokens && words.task.tokens(task.tokens)];
     say(this.about, facts.filter(Boolean).join(' · '));
     const ending = this.listEnding();
     say(this.summary, ending ?? this.explanation());

@@ -3,6 +3,7 @@ import { arrange, button, fill, make } from '../dom';
 import { deedOf } from '../words/phrases';
 import type { Entry } from './board';
 import type { Desk, View } from './desk';
+import { receiptLines } from './receipts';
 
 /** Someone who has scrolled further up than this is reading, and is left there. */
 const nearEndPx = 60;
@@ -92,6 +93,7 @@ export class Timeline implements View {
       step.reason && make('p', 'reason', step.reason),
       make('p', 'deed', deedOf(step, words)),
       wentWrong && step.note && make('p', 'note', step.note),
+      ...receiptLines(step.writes ?? [], words.receipt),
       make('small', {}, status !== 'done' && make('b', {}, `${words.timeline.status[status]} · `), facts.filter(Boolean).join(' · ')),
     );
   }

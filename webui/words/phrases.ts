@@ -1,10 +1,12 @@
 // Puts the daemon's structured facts into the person's language.
 import { meets } from '../../bridge/protocol/verbs';
-import { type Ask, type Step, type StepView, type Subject, type TaskView, type ToolUse, VERBS } from '../../bridge/protocol/wire';
+import { type Ask, type Step, type StepView, type Subject, type TaskView, type ToolUse, VERBS, type WriteKind } from '../../bridge/protocol/wire';
 import type { Words } from './english';
 
 const longestQuote = 120;
 const longestTyped = 60;
+const longestPath = 300;
+const longestSentence = 600;
 const hiddenText = '••••';
 
 /** One line of at most that many characters. */
@@ -30,10 +32,15 @@ export function moment(millis: number, words: Words): string {
   return date.toLocaleString(locale, { timeStyle: 'short', dateStyle: isToday ? undefined : 'medium' });
 }
 
-export function askTitle({ kind, site = '', weight = 'send', tool }: Ask, words: Words): string {
+export function askTitle({ kind, site = '', text = '', weight, tool }: Ask, words: Words): string {
   if (tool) return words.ask.tool(tool.name);
   if (kind === 'question') return words.ask.question;
-  return kind === 'site' ? words.ask.site(site) : words.ask.action(weight, site);
+  if (kind === 'site') return words.ask.site(site);
+  return kind === 'action' || kind === 'write' ? words.ask.action(weight, site) : clip(text, longestSentence);
+}
+
+export function writeName({ method, path, operation }: WriteKind): string {
+  return `${method} ${clip(path, longestPath)}${operation ? ` (${clip(operation)})` : ''}`;
 }
 
 function targetOf(step: Step, subject: Subject | undefined, say: Words['step']): string {
