@@ -14,7 +14,7 @@ var opensMore = []string{"...", "…", "⋯", "▾", "▼", "⌄", "›", ">"}
 
 // mistakable matches commands that as often open a form, choose an option or edit what is not saved yet.
 var mistakable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:buy|purchase|donate|withdraw|top up|send money|transfer (?:money|funds)|make a payment|send (?:feedback|us .*)` +
+	return regexp.MustCompile(`^(?:buy|purchase|donate|withdraw|top up|make a payment|send (?:feedback|us .*)` +
 		`|购买|購買|去?[结結][算账帳帐賬]|[转轉][账帳賬]|充值|儲值|提[现現]|打[赏賞]|捐款|发帖|發帖|發文)$` +
 		`|^(?:remove|移除)|^pay (?:later|with|by|in|monthly|yearly|annually)\b|^send (?:to back|backwards?|later|as|from)\b` +
 		`|^(?:delete|erase) (?:\S+ ){0,2}(?:text|selection|character|word|line|column|block|filters?)$|^[删刪]除.{0,4}(?:文字|文本|字符|条件|條件)$`)

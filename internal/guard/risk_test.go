@@ -97,7 +97,7 @@ func TestOnlyUnmistakableCommandsAskFirst(t *testing.T) {
 	click := protocol.Step{Do: protocol.Click}
 	for role, labels := range map[string]map[bool][]string{
 		"button": {
-			true: {"Pay now", "Pay $42.00", "Buy now", "Place your order", "Confirm and pay", "Send", "Send \u202a(Ctrl-Enter)\u202c", "Save & send", "Delete", "Yes, delete it",
+			true: {"Pay now", "Send money", "Pay $42.00", "Buy now", "Place your order", "Confirm and pay", "Send", "Send \u202a(Ctrl-Enter)\u202c", "Save & send", "Delete", "Yes, delete it",
 				"Delete “Draft text”", "Move to Trash", "Remove permanently", "Publish", "Post comment", "立即支付", "发送", "删 除", "發佈"},
 			false: {"Remove filter", "Remove", "Delete…", "Delete...", "Publish…", "Send options", "Send ▾", "Send to back", "Reply", "Post", "Comment", "Buy", "Check out",
 				"Payment methods", "Pay later", "Apple Pay", "Delete draft text", "Change password", "Save", "删除…", "购买", "移除", "发送设置"},

@@ -7,7 +7,7 @@ import (
 	"github.com/tabhand/tabhand/bridge/protocol"
 )
 
-// This file knows what pages send on the side: signs of life, token refreshes and telemetry.
+// This file knows what pages send on the side: signs of life, token refreshes, view state and telemetry.
 
 var (
 	lifeWords = setOf(`ping pong heartbeat keepalive alive hb`)
@@ -69,6 +69,25 @@ func (r *request) keepsSession() bool {
 	})
 }
 
+// keepsView reports whether a request only keeps the person's place: Gitea's redirect after a
+// change, and the layout that WordPress's editor and MediaWiki's recent changes store on being opened.
+func (r *request) keepsView() bool {
+	if r.partial {
+		return false
+	}
+	if r.endpoint().name == "fetch-redirect" {
+		return !r.hasField(func(f field) bool { return f.key != "redirect" && !f.isPlumbing() })
+	}
+	if meta := r.body.child("meta"); meta.has("persisted_preferences") {
+		return len(r.body.parts) == 1 && len(meta.parts) == 1 && r.endpoint().name == "me"
+	}
+	isOther := func(change string) bool {
+		return !strings.HasPrefix(change, "rcfilters-") || !r.Untouched && strings.HasPrefix(change, "rcfilters-saved-queries")
+	}
+	return r.body.child("action").text == "options" && !r.body.has("reset") && !r.body.has("optionname") &&
+		!slices.ContainsFunc(strings.Split(r.body.child("change").text, "|"), isOther)
+}
+
 var (
 	// collectorHosts take nothing but telemetry. The hosts of their dashboards are not among them.
 	collectorHosts = []string{
@@ -85,7 +104,7 @@ var (
 	intakeNames = setOf(`collect track tracking event events e log logs metrics stats traces batch envelope errors impression impressions`)
 	eventKeys   = setOf(`event eventname eventtype en level tid sentrykey anonymousid distinctid resourcespans resourcemetrics`)
 	// recordKeys belong to something that a person made.
-	recordKeys = setOf(`title summary description notes start end starttime startsat startdate date when attendees hours amount`)
+	recordKeys = setOf(`name location title summary description notes start end starttime startsat startdate date when attendees hours amount`)
 )
 
 func (r *request) isTelemetry() bool {

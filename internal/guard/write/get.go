@@ -168,14 +168,22 @@ func (r *request) pathActs(has evidence) bool {
 		case isFile && isLast:
 		case has.nonce && isLast && writeVerbs[first(words)] && !formVerbs[first(words)]:
 			return true
-		case verb == "" || inDocuments && !has.token:
-		case leavingVerbs[verb] && isLast || has.token || inBasket && isLast || r.hasObject(at, verb, has):
+		case verb == "" || !has.token && (inDocuments || one.isNameLike(verb)):
+		case leavingVerbs[verb] && isLast || has.token || inBasket && isLast && !tokenVerbs[verb] || r.hasObject(at, verb, has):
 			return true
 		}
 		inDocuments = inDocuments || len(one.words) == 1 && pageWords[one.words[0]] && !r.namesOne(at+1)
 		inBasket = basketWords.hasAny(one.words)
 	}
 	return false
+}
+
+// companions make a command of a word that is also a name or an adjective.
+var companions = setOf(`all as read unread done complete spam cache cart history`)
+
+// isNameLike reports whether the verb is more likely part of a name: /mark, /clear-case, /del-mar.
+func (s segment) isNameLike(verb string) bool {
+	return (verb == "mark" || (verb == "clear" || verb == "del") && strings.Contains(s.name, "-")) && !companions.hasAny(s.words)
 }
 
 // namesOne reports whether a segment is an id with a bare verb after it, as in /tags/12/delete.

@@ -12,6 +12,9 @@ import (
 
 // onlyReads reports whether a request whose method may write is a known read.
 func (r *request) onlyReads(calls []call) bool {
+	if r.method != "DELETE" && r.keepsView() {
+		return true
+	}
 	if r.method != "POST" {
 		return (r.method == "PUT" || r.method == "PATCH") && len(calls) == 0 && !r.pathWrites() && r.keepsSession()
 	}
@@ -74,6 +77,8 @@ var (
 	sortKeys     = setOf(`sort sortby sortorder sorts order orderby dir direction`)
 	// listingKeys are the others that say how to list.
 	listingKeys = setOf(`columns draw fields select include expand requests lang language format submit`)
+	// vagueKeys are among those, but as well describe a thing on a list.
+	vagueKeys = setOf(`size count length first top start from current after before order fields columns lang language format submit`)
 )
 
 // isNamedRead reports whether the path's last segment names a read, and the body agrees.
@@ -90,7 +95,9 @@ func (r *request) isNamedRead() bool {
 	isSetting := settingsWords.hasAny(r.pathWords())
 	switch {
 	case fetchVerbs[head] || fetchVerbs[tail]:
-		return !r.hasKey(writtenKeys)
+		// A form that says "Get started" or "Get a quote" hands the person's details over.
+		return r.Via != protocol.ViaNavigation && !r.partial && !r.hasKey(writtenKeys) &&
+			!r.hasField(func(f field) bool { return f.isPassword() || last(f.words) == "email" })
 	case tail == "preview" || len(end.words) == 1 && (tail == "markup" || tail == "markdown"):
 		return !isSetting
 	case searchWords[tail] || (searchWords[head] || head == "find") && !searchThings.hasAny(end.words):
@@ -121,7 +128,8 @@ func (r *request) asksForListing(mayBeBare bool) bool {
 	if r.hasField(func(f field) bool { return namingKeys[f.top] }) {
 		return false
 	}
-	return r.hasField(field.shapesListing) || mayBeBare && !r.pathHasID() && r.onlyListingFields()
+	return r.hasField(func(f field) bool { return f.shapesListing() && !vagueKeys[f.top] }) ||
+		mayBeBare && !r.pathHasID() && !r.hasField(func(f field) bool { return !f.isPlumbing() })
 }
 
 func (f field) shapesListing() bool {

@@ -48,6 +48,10 @@ func (r *request) signsIn(calls []call) bool {
 		// A form that posts to its own front page.
 		return has.passwords == 1 && has.identities == 1
 	}
+	// Posting to /auth/users or /auth/create makes an account.
+	if tail := last(deed); tail == "user" || tail == "users" || (tail == "create" || tail == "new") && !slices.Contains(deed, "session") {
+		return false
+	}
 	others := slices.DeleteFunc(slices.Clone(deed), func(word string) bool { return sessionWords[word] || graphQLWords[word] })
 	return sessionWords.hasAny(withPairs(deed)) && plainWords.hasAll(others) && has.passwords+has.codes > 0
 }
