@@ -134,7 +134,7 @@ export async function type(run: StepRun): Promise<string> {
   const text = (step.text ?? '').replace(/\r\n?/g, '\n');
   const { target, id, kind } = await run.findField(step.target);
   if (!kind) throw new Failure('target_unfit', `${target.label} takes no text; click it if it opens a field, then type into that`);
-  const field = id === target.id ? target : run.found(target.frame, await tab.frames.call(target.frame, 'inspect', id));
+  const field = id === target.id ? target : run.found(target.frame, await tab.frames.call(target.frame, 'inspect', id, run.gathered));
   if (!run.action.literal && SECRET.test(text)) {
     if (kind !== 'text') throw new Failure('target_unfit', `${field.label} is not a plain text field, so it takes no secret; if it opens one, click it and type into that`);
     field.subject.password = field.isPasswordInput || undefined;
@@ -161,7 +161,7 @@ export async function type(run: StepRun): Promise<string> {
 async function keyboardFocus(run: StepRun): Promise<{ frame: Frame; target?: Found }> {
   const { frames } = run.tab;
   for (let frame = await frames.top(); ; ) {
-    const active = await frames.call(frame, 'inspectFocus');
+    const active = await frames.call(frame, 'inspectFocus', run.gathered);
     if (!active) return { frame };
     const child = active.isFrame ? await frames.child(frame, active.id) : undefined;
     if (!child) return { frame, target: run.found(frame, active) };

@@ -83,7 +83,7 @@ async function atCoordinates(run: StepRun): Promise<{ target: Found; point: Poin
   let frame = await tab.frames.top();
   const point = area ? await tab.frames.call(frame, 'revealPoint', { x: area.x + x / area.scale, y: area.y + y / area.scale }) : { x, y };
   for (let inner = point; ; ) {
-    const hit = await tab.frames.call(frame, 'inspectPoint', inner);
+    const hit = await tab.frames.call(frame, 'inspectPoint', inner, run.gathered);
     const child = hit.isFrame ? await tab.frames.child(frame, hit.id) : undefined;
     if (!child) return { target: run.found(frame, hit), point };
     [frame, inner] = [child, hit.inner];

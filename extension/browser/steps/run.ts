@@ -2,6 +2,7 @@ import { effectOf } from '../../../bridge/protocol/verbs';
 import type { Action, Intent, Step, Verdict, WireImage } from '../../../bridge/protocol/wire';
 import type { FieldKind } from '../../page/act/field';
 import type { Inspected } from '../../page/act/inspect';
+import type { Gathered } from '../../page/guard/values';
 import { Failure, tolerate } from '../failure';
 import type { Frame } from '../frames';
 import { Approval } from '../guard/approval';
@@ -21,7 +22,7 @@ const RECHECK_MS = 200;
 /** How long a page that shows no reaction to input gets to begin one. */
 export const GRACE_MS = 300;
 
-export type Announcement = Pick<Intent, 'url' | 'around' | 'target' | 'submits'>;
+export type Announcement = Pick<Intent, 'url' | 'around' | 'target' | 'submits' | 'values'>;
 
 /** Asks the daemon whether input may be sent, and throws if not. `portray` is called if the person is asked, and never rejects. */
 export type Permit = (announcement: Announcement, portray: () => Promise<WireImage | undefined>) => Promise<Verdict>;
@@ -60,13 +61,13 @@ export class StepRun {
   }
 
   find(target: string | undefined, prefer?: 'field'): Promise<Found> {
-    return this.locate(target, prefer, async ({ frame, id }) => this.found(frame, await this.tab.frames.call(frame, 'inspect', id)));
+    return this.locate(target, prefer, async ({ frame, id }) => this.found(frame, await this.tab.frames.call(frame, 'inspect', id, this.gathered)));
   }
 
   /** Finds a target, and the field that it stands for. */
   findField(target: string | undefined): Promise<{ target: Found; id: number; kind: FieldKind | undefined }> {
     return this.locate(target, 'field', async ({ frame, id }) => {
-      const inspected = await this.tab.frames.call(frame, 'inspectField', id);
+      const inspected = await this.tab.frames.call(frame, 'inspectField', id, this.gathered);
       return { target: this.found(frame, inspected), ...inspected.field };
     });
   }
@@ -100,7 +101,7 @@ export class StepRun {
     if (target?.isFrame && !boundary.free && step.do !== 'scroll') throw new Failure('target_unfit', `${target.label} is a frame; take a snapshot with it as target, and choose a control inside it`);
     const url = more.url ?? (target ? await addressOf(tab, target.frame) : (await chrome.tabs.get(tab.chromeId)).url || 'about:blank');
     const approval = new Approval(tab, target);
-    const announcement = { url, around: target && addressesAround(target.frame), target: target?.subject, submits: target && this.submits(target), ...more };
+    const announcement = { url, around: target && addressesAround(target.frame), target: target?.subject, submits: target && this.submits(target), values: target?.values, ...more };
     await this.tracer?.begin(target);
     if (this.action.replayed) await this.tabs.aftermath.prepare(this);
     const verdict = await this.permit(announcement, approval.portray);
@@ -137,6 +138,13 @@ export class StepRun {
   private entersIn(oneLine: boolean): boolean {
     const { do: verb, submit, key = '', text = '' } = this.step;
     return verb === 'type' ? submit === true || (oneLine && /[\r\n]/.test(text)) : verb === 'press' && parseChord(key).key.key === 'Enter';
+  }
+
+  /** Which fields to gather along with the target. None, unless the step could submit them. */
+  get gathered(): Gathered | undefined {
+    const { do: verb, append } = this.step;
+    if (verb === 'type') return this.entersIn(true) ? (append ? 'all' : 'others') : undefined;
+    return verb === 'click' || verb === 'press' ? 'all' : undefined;
   }
 
   private submits({ effect }: Found): string | undefined {

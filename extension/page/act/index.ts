@@ -1,4 +1,5 @@
 import { guardCalls } from '../guard';
+import type { Gathered } from '../guard/values';
 import { Ring } from '../marker';
 import { elementOf, pinOf, showsText, signs } from '../see';
 import { type AimOptions, aim, aimThrough, middleOf } from './aim';
@@ -68,7 +69,7 @@ export function actCalls() {
 
     // A round trip costs more than the work in it, so the calls of every typing step travel together.
     // An aim that had to wait ends its call, since the step may have been cut off meanwhile.
-    inspectField: (id: number) => ({ ...inspect(id), field: fieldFor(id) }),
+    inspectField: (id: number, gathered?: Gathered) => ({ ...inspect(id, gathered), field: fieldFor(id) }),
     aimAndFocus: async (id: number, append: boolean, aimed: boolean) => {
       if (!aimed && (await tookFrames(() => takeAim(id)))) return 'aimed' as const;
       const focused = await focusField(id, append);

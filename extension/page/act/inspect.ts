@@ -1,5 +1,6 @@
-import type { Subject } from '../../../bridge/protocol/wire';
+import type { Argument, Subject } from '../../../bridge/protocol/wire';
 import { type Effect, effectOf } from '../guard/effect';
+import { type Gathered, valuesAround } from '../guard/values';
 import { Refusal } from '../refusal';
 import { activeElement, describe, driftOf, elementAt, elementOf, idOf, isDisabled, isVisible, label, parentOf, surfaceOf } from '../see';
 import { type Point, frameBox, intoFrame } from './geometry';
@@ -20,6 +21,8 @@ export interface Inspected {
   /** An input of type password. The subject also counts fields that only look like one. */
   isPasswordInput: boolean;
   effect: Effect;
+  /** What the fields around it hold, if that was asked for. */
+  values?: Argument[];
 }
 
 export function liveElement(id: number): Element {
@@ -43,21 +46,24 @@ export async function enabledElement(id: number): Promise<Element> {
   throw new Refusal('target_disabled', `${label(element)} is disabled; do what enables it first`);
 }
 
-function inspected(element: Element): Inspected {
+function inspected(element: Element, gathered?: Gathered): Inspected {
   const { role, name, password } = describe(element);
   const subject = { role, name, password: password || undefined };
   const kinds = { isFrame: element.matches('iframe, frame'), isCanvas: element.localName === 'canvas', isPasswordInput: element.matches('input[type=password]') };
-  return { id: idOf(element), subject, label: label(element), effect: effectOf(element), ...kinds };
+  const effect = effectOf(element);
+  // A link that leads to another page takes no fields along.
+  const values = gathered && !(effect.leaves && element.closest('[href]')) ? valuesAround(element, gathered) : undefined;
+  return { id: idOf(element), subject, label: label(element), effect, values, ...kinds };
 }
 
-export function inspect(id: number): Inspected {
-  return inspected(sameElement(id));
+export function inspect(id: number, gathered?: Gathered): Inspected {
+  return inspected(sameElement(id), gathered);
 }
 
 /** Undefined if nothing but the page itself has the focus. */
-export function inspectFocus(): Inspected | undefined {
+export function inspectFocus(gathered?: Gathered): Inspected | undefined {
   const active = activeElement();
-  return active && (active !== document.body || document.body.isContentEditable) ? inspected(active) : undefined;
+  return active && (active !== document.body || document.body.isContentEditable) ? inspected(active, gathered) : undefined;
 }
 
 export function controlAround(element: Element): Element | undefined {
@@ -68,10 +74,10 @@ export function controlAround(element: Element): Element | undefined {
 }
 
 /** What lies at a point of the viewport and, for an iframe, where that is inside it. */
-export function inspectPoint(point: Point): Inspected & { inner: Point } {
+export function inspectPoint(point: Point, gathered?: Gathered): Inspected & { inner: Point } {
   const hit = elementAt(point.x, point.y);
   if (!hit) throw new Refusal('invalid_step', 'that point is outside the page; take a screenshot and use its coordinates');
-  if (!hit.matches('iframe, frame')) return { ...inspected(controlAround(hit) ?? hit), inner: point };
+  if (!hit.matches('iframe, frame')) return { ...inspected(controlAround(hit) ?? hit, gathered), inner: point };
   return { ...inspected(hit), inner: intoFrame(frameBox(hit), point) };
 }
 

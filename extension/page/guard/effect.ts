@@ -22,7 +22,7 @@ export interface Effect {
   oneLine: boolean;
 }
 
-function formOf(element: Element): HTMLFormElement | null {
+export function formOf(element: Element): HTMLFormElement | null {
   return 'form' in element && element.form instanceof HTMLFormElement ? element.form : element.closest('form');
 }
 

@@ -6,7 +6,7 @@ import { cut, tidy } from './text';
 import { lineage } from './tree';
 
 /** Of one length, so that not even a password's length leaves the page. */
-const MASK = '••••••••';
+export const MASK = '••••••••';
 const MAX_MESSAGE = 160;
 const MAX_CLUE = 40;
 
