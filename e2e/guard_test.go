@@ -23,7 +23,7 @@ type guardStage struct {
 func TestGuard(t *testing.T) {
 	t.Parallel()
 	world := harness.NewWorld(t)
-	person := world.Person(t)
+	person := world.PersonWith(t, harness.PersonOptions{Flags: []string{"--host-resolver-rules=MAP " + remoteHost + " 127.0.0.1"}})
 	requests := client.New(config.Config{Home: config.Home(world.Home), Port: world.Port})
 	t.Cleanup(requests.Close)
 	s := &guardStage{world: world.With(person.Env...), person: person, requests: requests}
@@ -39,6 +39,7 @@ func TestGuard(t *testing.T) {
 	t.Run("a document is fetched with the session, under the guard", s.fetch)
 	t.Run("sensitive steps wait", s.sensitive)
 	t.Run("a secret reaches its site and nothing else", s.secret)
+	t.Run("a secret is not typed over plain http", s.plainHTTP)
 	t.Run("text is carried between sites only with consent", s.carry)
 	t.Run("nothing leaves while the daemon is down", s.daemonDown)
 }
