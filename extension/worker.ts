@@ -1,6 +1,7 @@
 // The service worker opens Hub Tabs and tidies up after them. The browser ends it when idle, so it holds nothing.
 import type { LinkState, OpenHub } from '../webui/link';
 import { removeOrphanedRules } from './browser/guard/popups';
+import { releaseOrphanedTabs } from './browser/writes/orphans';
 import { readPairing, recall, remember, type Hail } from './pairing';
 import { showTab, summon } from './toolbar';
 
@@ -74,5 +75,5 @@ chrome.runtime.onMessageExternal.addListener((request: Partial<OpenHub> | null, 
 });
 chrome.action.onClicked.addListener((tab) => void showHub(tab));
 chrome.tabs.onCreated.addListener(() => void removeOrphanedRules());
-chrome.tabs.onRemoved.addListener(() => void removeOrphanedRules());
+chrome.tabs.onRemoved.addListener(() => void Promise.all([removeOrphanedRules(), releaseOrphanedTabs()]));
 void afterLoad();

@@ -211,6 +211,8 @@ func Decode(data []byte) (FromHub, error) {
 		message, err = decodeAs[AskWrite](data)
 	case "write_end":
 		message, err = decodeAs[WriteEnd](data)
+	case "reloading":
+		message, err = decodeAs[Reloading](data)
 	case "paused":
 		message, err = decodeAs[Paused](data)
 	case "picture":

@@ -54,9 +54,10 @@ const (
 
 // The guard and the person.
 const (
-	FailNotAllowed  FailureReason = "not_allowed"  // The step, or an address that it led to, was refused.
-	FailNotReadable FailureReason = "not_readable" // The target is on a site that the task may not read.
-	FailStopped     FailureReason = "stopped"      // A stop, a pause or a take-over came first.
+	FailNotAllowed     FailureReason = "not_allowed"     // The step, or an address that it led to, was refused.
+	FailNotReadable    FailureReason = "not_readable"    // The target is on a site that the task may not read.
+	FailWriteAbandoned FailureReason = "write_abandoned" // The page gave up on a write that the person then allowed.
+	FailStopped        FailureReason = "stopped"         // A stop, a pause or a take-over came first.
 )
 
 // The browser and tabhand.
@@ -84,6 +85,8 @@ type Outcome struct {
 	// Failure is set unless the step is done.
 	Failure FailureReason `json:"failure,omitempty"`
 	Trace   *Trace        `json:"trace,omitempty"`
+	// Writes are added by the daemon to an unknown outcome.
+	Writes []Receipt `json:"writes,omitempty"`
 	// Note says what was done, or what was tried, what was seen and what to do next. No code reads it.
 	Note string `json:"note"`
 }

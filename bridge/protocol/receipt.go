@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 )
 
@@ -19,7 +20,7 @@ func (r Receipt) Failed() bool { return r.Fate == FateBroken || r.Status >= firs
 
 // Unanswered reports whether the write may have left, and what became of it is not known.
 func (r Receipt) Unanswered() bool {
-	return r.Fate == FateUnknown || r.Fate == FateSent && r.Method != SocketMethod
+	return r.Fate == FateUnknown || r.Fate == FateUnawaited || r.Fate == FateSent && r.Method != SocketMethod
 }
 
 // Request names the write by its method and path.
@@ -45,7 +46,7 @@ func (r Receipt) Line() string {
 		answer = " " + strconv.Itoa(r.Status)
 	case FateBroken:
 		answer = " no answer: the connection failed"
-	case FateSent:
+	case FateSent, FateUnawaited:
 		if r.Unanswered() {
 			answer = " no answer yet"
 		}
@@ -69,4 +70,17 @@ func ReceiptLines(receipts []Receipt) (lines []string) {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// WhatHappened says what is known of a step whose outcome never came, by the receipts of its writes.
+func WhatHappened(writes []Receipt) string {
+	left := slices.DeleteFunc(slices.Clone(writes), func(write Receipt) bool { return !write.Left() })
+	switch {
+	case len(writes) > 0 && len(left) == 0:
+		return fmt.Sprintf("was cut off, and its write %s never left", writes[0].Request())
+	case len(left) > 0 && !slices.ContainsFunc(left, func(write Receipt) bool { return write.Fate != FateAnswered }):
+		last := left[len(left)-1]
+		return fmt.Sprintf("was cut off after its write %s was answered %d", last.Request(), last.Status)
+	}
+	return "may have happened"
 }

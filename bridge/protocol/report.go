@@ -19,6 +19,10 @@ type Report struct {
 	Notices []string `json:"notices,omitempty"`
 	// PageLost means that the page crashed or was unloaded, and that steps meant for it cannot go on.
 	PageLost bool `json:"page_lost,omitempty"`
+	// Receipts are added by the daemon: a line for each write since the last report.
+	Receipts []string `json:"receipts,omitempty"`
+	// Unsettled means that the steps so far may yet cause a write, or that one awaits its answer.
+	Unsettled bool `json:"unsettled,omitempty"`
 	// NextRef is the lowest ref number that the task has not used.
 	NextRef    int         `json:"next_ref"`
 	Page       *Page       `json:"page,omitempty"`

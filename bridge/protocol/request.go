@@ -73,7 +73,7 @@ type Reply struct {
 }
 
 // Grant is a lasting approval: of reading a site; with Risk, of one kind of sensitive action on it; with
-// Write, of one kind of write on it, which is covered only while it is recognised as that Risk or none.
+// Write, of one kind of write on it, which is covered only while it is recognised as just that Risk.
 type Grant struct {
 	Site  string    `json:"site"`
 	Risk  Risk      `json:"weight,omitempty"`

@@ -166,6 +166,8 @@ export interface Outcome {
   /** Failure is set unless the step is done. */
   failure?: FailureReason;
   trace?: Trace;
+  /** Writes are added by the daemon to an unknown outcome. */
+  writes?: Receipt[];
   /** Note says what was done, or what was tried, what was seen and what to do next. No code reads it. */
   note: string;
 }
@@ -347,6 +349,10 @@ export interface WireReport {
   notices?: string[];
   /** PageLost means that the page crashed or was unloaded, and that steps meant for it cannot go on. */
   page_lost?: boolean;
+  /** Receipts are added by the daemon: a line for each write since the last report. */
+  receipts?: string[];
+  /** Unsettled means that the steps so far may yet cause a write, or that one awaits its answer. */
+  unsettled?: boolean;
   /** NextRef is the lowest ref number that the task has not used. */
   next_ref: number;
   page?: Page;
@@ -424,7 +430,7 @@ export interface Reply {
   setup?: Setup;
 }
 
-/** Grant is a lasting approval: of reading a site; with Risk, of one kind of sensitive action on it; with Write, of one kind of write on it, which is covered only while it is recognised as that Risk or none. */
+/** Grant is a lasting approval: of reading a site; with Risk, of one kind of sensitive action on it; with Write, of one kind of write on it, which is covered only while it is recognised as just that Risk. */
 export interface Grant {
   site: string;
   weight?: Risk;
@@ -732,11 +738,22 @@ export interface WriteKind {
   operation?: string;
 }
 
+/** Guard has a Hub that was reloaded watch the tabs of a live task again, ahead of its next order. */
+export interface Guard {
+  task_id: string;
+  writes: WriteRules;
+}
+
+/** Reloading comes before a Result, and says that a page is reloaded so that it cannot try a refused write again. */
+export interface Reloading {
+  task_id: string;
+}
+
 export type Purpose = "open" | "read" | "peek";
 
 export type Ending = "done" | "failed" | "failed_after_input" | "unknown" | "paused";
 
-export type FailureReason = "invalid_step" | "target_missing" | "target_ambiguous" | "target_changed" | "target_covered" | "target_hidden" | "target_disabled" | "target_unfit" | "input_lost" | "input_rejected" | "unmet" | "site_error" | "not_loaded" | "not_allowed" | "not_readable" | "stopped" | "dialog_open" | "page_lost" | "page_crashed" | "page_replaced" | "page_timeout" | "unscriptable" | "tab_closed" | "detached" | "browser_refused" | "disconnected" | "tool_error" | "internal";
+export type FailureReason = "invalid_step" | "target_missing" | "target_ambiguous" | "target_changed" | "target_covered" | "target_hidden" | "target_disabled" | "target_unfit" | "input_lost" | "input_rejected" | "unmet" | "site_error" | "not_loaded" | "not_allowed" | "not_readable" | "write_abandoned" | "stopped" | "dialog_open" | "page_lost" | "page_crashed" | "page_replaced" | "page_timeout" | "unscriptable" | "tab_closed" | "detached" | "browser_refused" | "disconnected" | "tool_error" | "internal";
 
 export type LookKind = "none" | "snapshot" | "screenshot" | "extract" | "settled" | "fetch";
 
@@ -762,7 +779,7 @@ export type Via = "navigation" | "script" | "beacon" | "image" | "socket";
 
 export type Decision = "read" | "send" | "hold" | "refuse";
 
-export type Fate = "held" | "sent" | "answered" | "broken" | "refused" | "abandoned" | "unknown";
+export type Fate = "held" | "sent" | "answered" | "unawaited" | "broken" | "refused" | "abandoned" | "unknown";
 
 export type Verb = "navigate" | "back" | "forward" | "reload" | "click" | "hover" | "type" | "select" | "check" | "press" | "scroll" | "drag" | "upload" | "dialog" | "wait" | "tab";
 
@@ -800,6 +817,7 @@ export type ToHub =
   | ({ type: "error" } & WireError)
   | ({ type: "reply" } & Reply)
   | ({ type: "event" } & WireEvent)
+  | ({ type: "guard" } & Guard)
   | ({ type: "write_verdict" } & WriteVerdict);
 
 export type FromHub =
@@ -814,5 +832,6 @@ export type FromHub =
   | ({ type: "error" } & WireError)
   | ({ type: "footage" } & Footage)
   | ({ type: "request" } & WireRequest)
+  | ({ type: "reloading" } & Reloading)
   | ({ type: "ask_write" } & AskWrite)
   | ({ type: "write_end" } & WriteEnd);

@@ -95,6 +95,8 @@ const (
 	// FateSent has left, and has no answer yet. A socket message never gets one.
 	FateSent     Fate = "sent"
 	FateAnswered Fate = "answered"
+	// FateUnawaited has left, and its page did not stay for the answer.
+	FateUnawaited Fate = "unawaited"
 	// FateBroken has left, and its connection failed before an answer came.
 	FateBroken Fate = "broken"
 	// FateRefused never left, because it was not allowed or was dropped while held.
@@ -132,6 +134,19 @@ type WriteKind struct {
 	Operation string `json:"operation,omitempty"`
 }
 
+// Guard has a Hub that was reloaded watch the tabs of a live task again, ahead of its next order.
+type Guard struct {
+	TaskID string     `json:"task_id"`
+	Writes WriteRules `json:"writes"`
+}
+
+// Reloading comes before a Result, and says that a page is reloaded so that it cannot try a refused write again.
+type Reloading struct {
+	TaskID string `json:"task_id"`
+}
+
+func (Guard) toHub() string        { return "guard" }
+func (Reloading) fromHub() string  { return "reloading" }
 func (WriteVerdict) toHub() string { return "write_verdict" }
 func (AskWrite) fromHub() string   { return "ask_write" }
 func (WriteEnd) fromHub() string   { return "write_end" }

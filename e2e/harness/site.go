@@ -21,7 +21,8 @@ import (
 type Pages map[string]string
 
 const (
-	reportPath = "/-/report"
+	// The name makes the guard take a report for telemetry, and so for no write.
+	reportPath = "/-/telemetry"
 	// Reports are numbered, because beacons may overtake each other.
 	pageHead = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><script>
 window.report = ((page, n) => (value) => void navigator.sendBeacon('` + reportPath + `?page=' + page + '&n=' + n++,

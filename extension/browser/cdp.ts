@@ -6,7 +6,7 @@ type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
 type Params<M extends keyof Commands> = Commands[M]['paramsType'][0];
 
-/** A cross-site frame's session; undefined is the tab's own. */
+/** A cross-site frame's or a worker's session; undefined is the tab's own. */
 export type Session = string | undefined;
 
 export interface SendOptions {
@@ -29,7 +29,7 @@ export class Cdp {
     public tabId: number,
     private readonly waits: Waits,
   ) {
-    this.on('Target.attachedToTarget', ({ sessionId }) => this.children.add(sessionId));
+    this.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => targetInfo.type === 'iframe' && this.children.add(sessionId));
     this.on('Target.detachedFromTarget', ({ sessionId }) => this.children.delete(sessionId));
   }
 

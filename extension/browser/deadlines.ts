@@ -10,7 +10,7 @@ interface Timer {
   cancel?(): void;
 }
 
-/** A task's time, which stands still while the person is being asked about a site. */
+/** A task's time, which stands still while the person is being asked. */
 export class Deadlines {
   private readonly timers = new Set<Timer>();
   private holds = 0;

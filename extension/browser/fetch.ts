@@ -3,11 +3,12 @@
  * tab of its own, and takes the answer before the browser can show, run or download it.
  */
 import type { Protocol } from 'devtools-protocol';
-import type { WireResponse } from '../../bridge/protocol/wire';
+import type { Decision, WireResponse } from '../../bridge/protocol/wire';
 import { Cdp } from './cdp';
 import { Failure, Interrupted, interruptedBy } from './failure';
 import type { Boundary } from './guard/boundary';
 import type { Waits } from './waits';
+import type { Write } from './writes/writes';
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
 
@@ -46,6 +47,15 @@ async function admit(boundary: Boundary, waits: Waits, url: string): Promise<voi
   if (!(await waits.within(ANSWER_MS, () => boundary.mayOpen(url)))) throw boundary.refusals.pop() ?? new Failure('not_allowed', `${url} is not allowed`);
 }
 
+/** An address that acts is a write like any other. */
+async function admitWrite({ writes }: Boundary, waits: Waits, url: string): Promise<Write | undefined> {
+  if (writes.isPlainRead('GET', url)) return undefined;
+  const { promise, resolve } = Promise.withResolvers<Decision>();
+  const write = writes.ask({ id: crypto.randomUUID(), request: { method: 'GET', url, via: 'navigation' }, exposed: true, owner: waits, answer: (decision) => decision === 'hold' || resolve(decision) });
+  if ((await waits.within(ANSWER_MS, () => promise)) === 'refuse') throw writes.takeTrouble() ?? new Failure('not_allowed', `${url} is not allowed`);
+  return write;
+}
+
 function header({ responseHeaders }: Paused, name: string): string {
   return responseHeaders?.find((one) => one.name.toLowerCase() === name)?.value ?? '';
 }
@@ -54,6 +64,7 @@ function header({ responseHeaders }: Paused, name: string): string {
 async function follow(cdp: Cdp, boundary: Boundary, waits: Waits, url: string): Promise<Paused> {
   const held: Paused[] = [];
   let failure: string | undefined;
+  let write: Promise<Write | undefined> | undefined;
   cdp.on('Fetch.requestPaused', (event) => held.push(event));
   cdp.on('Network.loadingFailed', ({ type, errorText }) => void (type === 'Document' && (failure = errorText)));
   await cdp.attach();
@@ -70,8 +81,10 @@ async function follow(cdp: Cdp, boundary: Boundary, waits: Waits, url: string): 
     const reason = event ? event.responseErrorReason : failure;
     if (reason) throw new Failure('not_loaded', `it did not load (${reason}); check the address`);
     if (!event) throw new Interrupted('timeout');
-    if (event.responseStatusCode === undefined) await admit(boundary, waits, event.request.url);
+    if (event.responseStatusCode === undefined) await admit(boundary, waits, event.request.url).then(() => (write = admitWrite(boundary, waits, event.request.url)));
     else {
+      const sent = await write;
+      if (sent) boundary.writes.end(sent, 'answered', event.responseStatusCode);
       const next = header(event, 'location');
       if (!REDIRECTS.includes(event.responseStatusCode) || !next) return event;
       // Any other scheme would start a program without a request to hold.

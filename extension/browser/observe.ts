@@ -41,6 +41,7 @@ function unseen(error: unknown): Sight {
 
 async function sight(tabs: Tabs, wanted: Look): Promise<Sight> {
   if (wanted.kind === 'none') return {};
+  if (wanted.kind === 'settled') return tabs.current ? tabs.guard.settle(tabs.current).then(() => ({}), unseen) : {};
   if (wanted.kind === 'fetch') {
     const fetching = tabs.aside((waits) => fetchAside(tabs.boundary, waits, wanted.url ?? '', wanted.most_bytes ?? 0));
     return fetching.then((response) => ({ response }), unseen);
@@ -75,6 +76,7 @@ export async function observe(tabs: Tabs, wanted: Look, messages: Message[]): Pr
   const { url = '', title } = list.find((tab) => tab.current) ?? {};
   tabs.refs.prune(KEPT_DOCUMENTS);
   const blocked = tabs.boundary.refusals.splice(0).map(({ message }) => `The page was kept from going elsewhere: ${message}`);
-  const notices = [...new Set([...tabs.notices.splice(0), ...blocked, ...said])];
-  return { ...seen, url, title, reloadable: current?.provenance.mayRepeat(url), tabs: list, dialog: current?.dialog, downloads, notices, next_ref: tabs.refs.next };
+  const unsent = tabs.boundary.writes.takeTrouble();
+  const notices = [...new Set([...tabs.notices.splice(0), ...blocked, ...(unsent ? [`After the last step, ${unsent.message}.`] : []), ...said])];
+  return { ...seen, unsettled: tabs.guard.unsettled, url, title, reloadable: current?.provenance.mayRepeat(url), tabs: list, dialog: current?.dialog, downloads, notices, next_ref: tabs.refs.next };
 }

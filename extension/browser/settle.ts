@@ -24,8 +24,10 @@ export interface Settled extends Partial<Seen> {
 export async function settle(tab: Tab, frame: Frame | undefined, graceMs: number): Promise<Settled> {
   const { activity, waits } = tab;
   const settled: Settled = {};
+  const { writes } = tab.boundary;
   let requestBudget = REQUEST_WAIT_MS;
   for (let round = 0; round < MAX_ROUNDS; round++) {
+    if (writes.waiting) await waits.until(REQUEST_WAIT_MS, () => !writes.waiting);
     if (!(await waits.until(POPUP_WAIT_MS, () => activity.popupsDue <= 0))) activity.popupsDue = 0;
     if (activity.navigating || (round === 0 && !frame)) {
       if (!(await waits.until(NAVIGATION_WAIT_MS, () => !activity.navigating))) {
@@ -47,10 +49,10 @@ export async function settle(tab: Tab, frame: Frame | undefined, graceMs: number
       frame = undefined;
       continue;
     }
-    if (activity.busy) continue;
+    if (activity.busy || writes.waiting) continue;
     if (!frame || graceMs === 0 || settled.changed || settled.refused || activity.stirred) break;
 
-    const reaction = [tab.frames.call(frame, 'reaction', graceMs).catch(() => true), waits.pause(REQUEST_WAIT_MS, () => activity.busy)];
+    const reaction = [tab.frames.call(frame, 'reaction', graceMs).catch(() => true), waits.pause(REQUEST_WAIT_MS, () => activity.busy || writes.waiting)];
     graceMs = 0;
     if (!(await Promise.race(reaction))) break;
   }

@@ -1,6 +1,7 @@
 import type { OpenDialog } from '../../bridge/protocol/wire';
 import { stepProbe } from '../page/act/probe';
 import type { Call, PageApi } from '../page/main';
+import type { Press } from '../page/presses';
 import { Activity } from './activity';
 import { Cdp, type Session } from './cdp';
 import type { Clock } from './clock';
@@ -14,6 +15,7 @@ import { Provenance } from './provenance';
 import type { Refs } from './refs';
 import { Screencast } from './screencast';
 import { Waits } from './waits';
+import { WriteWatch } from './writes/watch';
 
 /** A tab keeps drawing this long after its last order. Eight that never rest would take a whole core. */
 const AWAKE_MS = 5000;
@@ -21,6 +23,9 @@ const PROBE_DEADLINE_MS = 2000;
 /** The page has already let a long deadline pass. */
 const LAST_CHANCE_MS = 1000;
 const RECOVERY_WAIT_MS = 10_000;
+/** Every new target waits for the debugger, also one that a filter would leave out, so each must be attached and let run. */
+const AUTO_ATTACH = { autoAttach: true, flatten: true, waitForDebuggerOnStart: true };
+const NO_BUFFERS = { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1024 };
 
 /** Where a screenshot lay in the top document, in CSS pixels, and its pixels for each of those. */
 export interface PictureArea {
@@ -37,9 +42,12 @@ export class Tab {
   readonly input: Input;
   readonly activity: Activity;
   readonly gate: Gate;
+  readonly writes: WriteWatch;
   readonly screencast: Screencast;
   readonly provenance = new Provenance();
   dialog: OpenDialog | undefined;
+  /** Hears of a press that a page tells of along with a write. */
+  onPress: ((press: Press) => void) | undefined;
   lastPicture: PictureArea | undefined;
   /** Counts the file choosers that the page has tried to open. */
   choosers = 0;
@@ -68,6 +76,7 @@ export class Tab {
     this.input = new Input(this.cdp, this.waits);
     this.screencast = new Screencast(this.cdp, clock);
     this.activity = new Activity(this.cdp, boundary.deadlines, this.waits);
+    this.writes = new WriteWatch(this, boundary.writes);
     this.gate = new Gate(this);
 
     this.cdp.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt }) => {
@@ -76,9 +85,13 @@ export class Tab {
     });
     this.cdp.on('Page.javascriptDialogClosed', () => this.dialogClosed());
     this.cdp.on('Page.fileChooserOpened', () => this.choosers++);
-    this.cdp.on('Inspector.targetCrashed', (_, session) => !session && this.waits.block(new Interrupted('crashed')));
-    // A frame can go before it is set up; the next call to it says so.
-    this.cdp.on('Target.attachedToTarget', ({ sessionId }) => void this.setUp(sessionId).catch(() => undefined));
+    this.cdp.on('Inspector.targetCrashed', (_, session) => {
+      if (session) return;
+      this.writes.lost();
+      this.waits.block(new Interrupted('crashed'));
+    });
+    // A target can go before it is set up; the next call to it says so.
+    this.cdp.on('Target.attachedToTarget', ({ sessionId, targetInfo: { type } }) => void (type === 'iframe' ? this.setUp(sessionId) : this.setUpWorker(sessionId, type)).catch(() => undefined));
   }
 
   get chromeId(): number {
@@ -140,6 +153,7 @@ export class Tab {
 
   async release(): Promise<void> {
     this.standDown();
+    this.writes.holders.release();
     await this.cdp.detach();
   }
 
@@ -184,6 +198,7 @@ export class Tab {
     this.awake = false;
     this.cancelledByPerson = byPerson;
     this.gate.detached();
+    this.writes.detached();
     this.activity.phase = 'idle';
     this.dialogClosed();
     this.waits.interrupt(new Interrupted('detached'));
@@ -215,6 +230,7 @@ export class Tab {
     this.cdp.post('Inspector.enable');
     const [{ targetInfo }] = await Promise.all([this.cdp.send('Target.getTargetInfo', {}).catch(() => ({ targetInfo: undefined })), this.setUp(undefined)]);
     this.activity.topFrameId = targetInfo?.targetId ?? (await this.cdp.send('Page.getFrameTree')).frameTree.frame.id;
+    this.writes.page ||= targetInfo?.url ?? '';
     this.setUpFully = true;
     this.screencast.attached();
     await Promise.allSettled(swept.map((frame) => this.frames.callWithin(PROBE_DEADLINE_MS, frame, 'unmuteFocus')));
@@ -222,22 +238,33 @@ export class Tab {
 
   private async setUp(session: Session): Promise<void> {
     const options = { session };
-    const autoAttach = { autoAttach: true, flatten: true, waitForDebuggerOnStart: true, filter: [{ type: 'iframe' }] };
     const commands = [
       this.gate.setUp(session),
       this.cdp.send('Page.enable', {}, options),
       this.cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: stepProbe }, options),
+      this.writes.holders.setUp(session, false),
       watchListeners(this.cdp, session),
-      this.cdp.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1024 }, options),
+      this.cdp.send('Network.enable', NO_BUFFERS, options),
       // Without it a background tab acknowledges clicks and keys, and drops them.
       this.cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true }, options),
-      this.cdp.send('Target.setAutoAttach', autoAttach, options),
+      this.cdp.send('Target.setAutoAttach', AUTO_ATTACH, options),
     ];
     if (session) {
       this.cdp.post('Page.setInterceptFileChooserDialog', { enabled: this.awake }, session);
       this.cdp.post('Runtime.runIfWaitingForDebugger', undefined, session);
     }
     await Promise.all(commands);
+  }
+
+  /** Lets a worker or a worklet run. Only a dedicated worker is the page's own, so only its writes are held. */
+  private async setUpWorker(session: string, type: string): Promise<void> {
+    const guarded = type === 'worker' ? this.writes.holders.setUp(session, true) : undefined;
+    if (guarded) {
+      this.cdp.post('Network.enable', NO_BUFFERS, session);
+      this.cdp.post('Target.setAutoAttach', AUTO_ATTACH, session);
+    }
+    this.cdp.post('Runtime.runIfWaitingForDebugger', undefined, session);
+    await guarded;
   }
 
   /** A chooser opened by a step would otherwise appear on the person's desktop. */

@@ -14,6 +14,7 @@ import { noting } from './strays';
 import { Tab } from './tab';
 import { followPresses } from './touch';
 import { Waits } from './waits';
+import { WriteGuard } from './writes/guard';
 
 interface ChromeEvent<L> {
   addListener(listener: L): void;
@@ -27,8 +28,9 @@ export class Tabs {
   /** Things that happened outside any step's note, for the next report. */
   readonly notices: string[] = [];
   readonly aftermath = new Aftermath();
+  readonly guard: WriteGuard;
   /** Called when the person clicks or types in one of the tabs, or cancels the debugging bar. */
-  onTouch: (() => void) | undefined;
+  onTouch: ((since: number) => void) | undefined;
   /** Set when the page has been replaced after a crash: `same` if it is just as it was, and otherwise `lost`. */
   setback: 'same' | 'lost' | undefined;
   /** When the task ended, if it has and was not taken up again. */
@@ -40,6 +42,8 @@ export class Tabs {
   private readonly group: Group;
   private viewer: Viewer | undefined;
   private halted = false;
+  /** A page was reloaded when the task last ended, and no one has been told. */
+  private wasReloaded = false;
   private waitsAside: Waits | undefined;
   /** The address that each popup was opened with, until it shows a page. */
   private readonly popupUrls = new Map<number, string>();
@@ -54,10 +58,14 @@ export class Tabs {
     readonly boundary: Boundary,
   ) {
     this.group = new Group(goal, () => this.changed());
+    this.guard = new WriteGuard(boundary.writes, () => this.tabs);
+    boundary.writes.onChange = () => [...this.tabs.map((tab) => tab.waits), this.waitsAside].forEach((waits) => waits?.changed());
     this.listen(chrome.debugger.onEvent, ({ tabId, sessionId }, method, params) => this.withChromeId(tabId)?.cdp.emit(method, params, sessionId));
     this.listen(chrome.debugger.onDetach, ({ tabId }, reason) => {
       const tab = this.withChromeId(tabId);
-      if (tab && reason === 'canceled_by_user') this.onTouch?.();
+      // First, so that what the debugger has let go of is not taken for dropped.
+      tab?.writes.detached();
+      if (tab && reason === 'canceled_by_user') this.onTouch?.(Date.now());
       tab?.detached(reason === 'canceled_by_user');
     });
     this.listen(chrome.tabs.onRemoved, (tabId) => this.removed(tabId));
@@ -96,6 +104,7 @@ export class Tabs {
     if (!stored) return;
     this.opened = stored.opened;
     this.ended = stored.ended;
+    this.wasReloaded = stored.reloaded === true;
     this.group.id = stored.groupId;
     for (const { id, chromeId, lent = false } of stored.tabs) {
       this.add(id, chromeId).lent = lent;
@@ -107,6 +116,10 @@ export class Tabs {
   async begin(offer: string | undefined): Promise<void> {
     const resumed = this.ended !== undefined;
     this.ended = undefined;
+    if (this.wasReloaded) {
+      [this.wasReloaded, this.setback] = [false, 'lost'];
+      this.notices.push('The page was reloaded when the task ended, so that it could not try a refused write again; anything unsaved in it is lost.');
+    }
     // A task that rejoins brings its spent token again.
     const offered = offer && this.opened === 0 ? (await this.tabStore.claim(offer)).id : undefined;
     if (offered !== undefined) {
@@ -124,7 +137,7 @@ export class Tabs {
   pressed(chromeId: number, press: Press): boolean {
     const tab = this.withChromeId(chromeId);
     if (tab && !tab.input.own.includes(press)) {
-      this.onTouch?.();
+      this.onTouch?.(press.from);
       tab.provenance.edited = true;
       this.tabStore.keep(chromeId);
     }
@@ -188,6 +201,7 @@ export class Tabs {
     else if (popupUrl && popupUrl !== 'about:blank') this.downloads.expect(popupUrl);
     else this.notices.push(`Tab ${tab.id} closed.`);
     this.tabs = this.tabs.filter((one) => one !== tab);
+    tab.writes.lost();
     tab.waits.block(new Interrupted('closed'));
     this.changed();
   }
@@ -234,12 +248,13 @@ export class Tabs {
 
   /** Lets go of the tabs, which stay open a while for the person and for a later `restore`. */
   async release(): Promise<void> {
+    const reloaded = await this.guard.end();
     for (const remove of this.removers.splice(0)) remove();
     await this.boundary.release();
     const [returnedAt] = await Promise.all([Promise.all(this.tabs.map((tab) => this.letGo(tab))), this.group.settled()]);
     if (this.opened === 0) return;
     this.ended ??= Date.now();
-    await this.store(returnedAt);
+    await this.store(returnedAt, reloaded || this.wasReloaded);
     await this.tabStore.tidy();
   }
 
@@ -287,6 +302,7 @@ export class Tabs {
 
   private add(id: string, chromeId: number): Tab {
     const tab = new Tab(id, chromeId, this.refs, this.clock, this.boundary);
+    tab.onPress = (press) => this.pressed(tab.chromeId, press);
     tab.cdp.on('Page.downloadWillBegin', ({ url, suggestedFilename }) => this.downloads.expect(url, suggestedFilename));
     if (this.halted) tab.waits.block(new Interrupted('stopped'));
     this.tabs.push(tab);
@@ -320,8 +336,8 @@ export class Tabs {
     if (this.opened > 0) void this.store();
   }
 
-  private store(returnedAt: (string | undefined)[] = []): Promise<void> {
+  private store(returnedAt: (string | undefined)[] = [], reloaded = this.wasReloaded): Promise<void> {
     const tabs = this.tabs.map(({ id, chromeId, lent }, index) => ({ id, chromeId, lent, returnedAt: returnedAt[index] }));
-    return this.tabStore.put(this.taskId, { tabs, opened: this.opened, groupId: this.group.id, ended: this.ended });
+    return this.tabStore.put(this.taskId, { tabs, opened: this.opened, groupId: this.group.id, ended: this.ended, reloaded });
   }
 }

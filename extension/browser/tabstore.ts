@@ -24,6 +24,14 @@ export interface Stored {
   groupId?: number;
   /** When the task ended, as a Unix time. */
   ended?: number;
+  /** A page was reloaded then, and has lost what was typed into it. */
+  reloaded?: boolean;
+}
+
+/** The tabs of the tasks that have not ended. */
+export async function liveTabIds(): Promise<number[]> {
+  const records = Object.entries(await chrome.storage.session.get()).flatMap(([key, value]) => (key.startsWith(TASK_PREFIX) ? [value as Stored] : []));
+  return records.flatMap(({ ended, tabs }) => (ended === undefined ? tabs.map(({ chromeId }) => chromeId) : []));
 }
 
 /** Lets a reloaded Hub or a resumed task find its tabs, and closes those that nobody wants any more. */

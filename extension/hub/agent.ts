@@ -1,4 +1,4 @@
-import type { FromHub, Order, Outcome, Verdict, WireImage, WireReport } from '../../bridge/protocol/wire';
+import type { FromHub, Order, Outcome, Verdict, WireImage, WireReport, WriteRules } from '../../bridge/protocol/wire';
 import type { Clock } from '../browser/clock';
 import { Failure, Interrupted, messageOf } from '../browser/failure';
 import { Marker } from '../browser/marker';
@@ -39,6 +39,7 @@ export class Agent {
   private readonly marker: Marker;
   /** The latest step, until it has a picture. */
   private unpictured: { order: number; index: number } | undefined;
+  private picturing: Promise<void> | undefined;
   private cancelThumbnail: (() => void) | undefined;
   private readonly superseded = Promise.withResolvers<undefined>();
 
@@ -52,13 +53,15 @@ export class Agent {
     after?: Promise<void>,
   ) {
     this.marker = new Marker(clock);
-    tabs.onTouch = () => this.touched();
+    tabs.onTouch = (since) => this.touched(since);
+    tabs.boundary.writes.onHold = ({ exposed }) => void (exposed || this.showHeld());
     this.work = after ?? Promise.resolve();
     this.enqueue(() => tabs.restore());
   }
 
   /** Starts the loop, or takes it up again. */
-  join(firstRef: number, offer: string | undefined): void {
+  join(firstRef: number, offer: string | undefined, rules: WriteRules): void {
+    this.tabs.guard.follow(rules);
     this.abandon();
     this.handBackDue = true;
     const { signal } = (this.turn = new AbortController());
@@ -71,6 +74,22 @@ export class Agent {
     });
   }
 
+  /** Watches the task's tabs again after the Hub was reloaded. */
+  guard(rules: WriteRules): void {
+    this.tabs.guard.follow(rules);
+    this.enqueue(() => this.tabs.guard.takeUp());
+  }
+
+  /** The person has the tabs from now, by the Hub's own control. */
+  takeOver(): void {
+    this.tabs.guard.lift(Date.now());
+  }
+
+  /** The Hub is about to close, and the next would not know what the debugger holds. */
+  leave(): void {
+    this.tabs.boundary.writes.drop('the Hub was closed');
+  }
+
   obey(order: Order): void {
     const { signal } = this.turn;
     const cut = new Cut(this.tabs);
@@ -78,7 +97,7 @@ export class Agent {
     this.cancelThumbnail?.();
     if (this.handBackDue) this.tabs.handBack();
     this.handBackDue = false;
-    if (this.tabs.cancelledByPerson) this.touched();
+    if (this.tabs.cancelledByPerson) this.touched(Date.now());
     this.enqueue(async () => {
       const report = await this.thumbnails.giveWayTo(() => this.carryOut(order, cut, signal)).finally(() => this.cuts.delete(cut));
       if (cut.made) this.tabs.standDown();
@@ -132,6 +151,7 @@ export class Agent {
   halt(): void {
     this.abandon();
     this.cancelThumbnail?.();
+    this.tabs.boundary.writes.drop('the task was stopped');
     this.tabs.halt();
   }
 
@@ -139,6 +159,7 @@ export class Agent {
   async stop(recorder?: Recorder): Promise<void> {
     this.halt();
     this.tabs.showTo(undefined);
+    if (this.tabs.guard.reloads) this.outlet.send({ type: 'reloading', task_id: this.taskId });
     this.enqueue(async () => {
       this.tabs.resume();
       const sight = await Promise.race([this.lastSight(), this.superseded.promise]).catch(() => undefined);
@@ -165,8 +186,17 @@ export class Agent {
     return (await screenshot(await this.tabs.ready(), {})).image;
   }
 
-  private touched(): void {
+  /** A card without a picture can still be answered. */
+  private showHeld(): void {
+    const tab = this.tabs.current;
+    if (!tab?.cdp.attached || this.picturing) return;
+    const show = ({ image }: { image: WireImage }): void => this.outlet.send({ type: 'picture', task_id: this.taskId, order: 0, index: 0, for_approval: true, image });
+    this.picturing = screenshot(tab, {}).then(show, () => undefined).finally(() => (this.picturing = undefined));
+  }
+
+  private touched(since: number): void {
     this.outlet.touched();
+    this.tabs.guard.lift(since);
     this.cut();
     // What the person does in the tab is no step's picture.
     this.unpictured = undefined;
@@ -184,6 +214,7 @@ export class Agent {
 
   private async carryOut(order: Order, cut: Cut, signal: AbortSignal): Promise<WireReport | undefined> {
     this.tabs.boundary.beginOrder(order.reads_freely ?? false);
+    this.tabs.guard.follow({ ...this.tabs.boundary.writes.rules, holds: order.holds_writes });
     const actions = order.actions ?? [];
     const outcomes: Outcome[] = [];
     const heard: Message[] = [];

@@ -8,6 +8,7 @@ import type { Viewer } from '../browser/screencast';
 import { TabStore } from '../browser/tabstore';
 import { Tabs } from '../browser/tabs';
 import { hearPresses } from '../browser/touch';
+import { WriteLine } from '../browser/writes/line';
 import { showTab } from '../toolbar';
 import { Agent } from './agent';
 import { Recorder } from './recorder';
@@ -22,6 +23,7 @@ export class Agents {
   private readonly tabStore = new TabStore();
   private readonly thumbnails = new Thumbnails(this.clock);
   private readonly permissions = new Permissions((message) => this.send(message));
+  private readonly writeLine = new WriteLine((message) => this.send(message));
   private readonly popupNet = new PopupNet();
   private readonly agents = new Map<string, Agent>();
   private readonly viewers = new Map<string, Set<Viewer>>();
@@ -35,6 +37,7 @@ export class Agents {
     private readonly onTouched: (taskId: string) => void,
   ) {
     hearPresses((chromeId, press) => this.agents.values().some((agent) => agent.pressed(chromeId, press)) || void this.pressedUnattended(chromeId));
+    addEventListener('pagehide', () => this.agents.forEach((agent) => agent.leave()));
   }
 
   receive(message: ToHub): void {
@@ -42,7 +45,11 @@ export class Agents {
       case 'execute':
         if (message.record_bytes) this.startRecording(message.task_id, message.record_bytes);
         this.stopping.get(message.task_id)?.agent.giveWay();
-        return this.agentFor(message.task_id, message.task).join(message.first_ref, message.tab);
+        return this.agentFor(message.task_id, message.task).join(message.first_ref, message.tab, message.writes);
+      case 'guard':
+        return this.agentFor(message.task_id, '').guard(message.writes);
+      case 'write_verdict':
+        return this.writeLine.hear(message.id, message);
       case 'order': {
         this.recorders.get(message.task_id)?.resume();
         const agent = this.agents.get(message.task_id);
@@ -68,11 +75,13 @@ export class Agents {
 
   connected(): void {
     this.permissions.connected();
+    this.writeLine.connected();
     for (const outcome of this.unacknowledged.values()) this.send({ type: 'outcome', ...outcome });
   }
 
   disconnected(): void {
     this.permissions.disconnected();
+    this.writeLine.disconnected();
     for (const recorder of this.recorders.values()) recorder.suspend();
     for (const agent of this.agents.values()) agent.abandon();
   }
@@ -90,6 +99,11 @@ export class Agents {
   /** The Pause button: cuts the present order without waiting for the daemon. */
   pause(taskId: string): void {
     this.agents.get(taskId)?.cut();
+  }
+
+  /** The Take over button: the person's writes pass from now. */
+  takeOver(taskId: string): void {
+    this.agents.get(taskId)?.takeOver();
   }
 
   /** Whether this browser runs the task, or still has a tab of it. */
@@ -143,7 +157,7 @@ export class Agents {
       this.unacknowledged.set(keyOf(outcome), outcome);
       this.send({ type: 'outcome', ...outcome });
     };
-    const boundary = new Boundary(taskId, this.permissions, this.popupNet, this.clock);
+    const boundary = new Boundary(taskId, this.permissions, this.popupNet, this.writeLine, this.clock);
     const tabs = new Tabs(taskId, goal, this.clock, this.front, this.tabStore, boundary);
     const touched = (): void => {
       this.recorders.get(taskId)?.suspend();

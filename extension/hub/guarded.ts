@@ -20,7 +20,7 @@ export async function performGuarded(tabs: Tabs, action: Action, last: boolean, 
     const verdict = await permit(announcement, portray);
     permission.given = true;
     if (opensPage(step)) tabs.setback = undefined;
-    if (tabs.current && sendsInput(step)) tabs.current.provenance.edited = true;
+    if (tabs.current && sendsInput(step)) tabs.current.provenance.edited = tabs.current.writes.touched = true;
     return verdict;
   };
   const { end, messages } = await perform(tabs, action, last, guardedPermit, cut);

@@ -5,6 +5,7 @@ import type { Host, NewRequest } from '../../webui/hub/host';
 import { HubPage } from '../../webui/hub/page';
 import { speak } from '../../webui/language';
 import type { LinkState } from '../../webui/link';
+import { loadHoldScript } from '../browser/writes/script';
 import { readPairing, recall, remember, type Hail } from '../pairing';
 import { onSummons } from '../toolbar';
 import { Agents } from './agents';
@@ -56,6 +57,8 @@ class Hub implements Listener, Host {
       case 'order':
       case 'verdict':
       case 'permission':
+      case 'guard':
+      case 'write_verdict':
       case 'ack':
       case 'pause':
       case 'stop':
@@ -76,6 +79,7 @@ class Hub implements Listener, Host {
     const { kind, task_id = '' } = request;
     if (kind === 'stop') this.agents.halt(task_id);
     if (kind === 'pause' || kind === 'take_over') this.agents.pause(task_id);
+    if (kind === 'take_over') this.agents.takeOver(task_id);
     return this.requests.send(request);
   }
 
@@ -136,6 +140,7 @@ function profileId(): Promise<string> {
 }
 
 async function serve(port: number): Promise<never> {
+  await loadHoldScript();
   const hub = new Hub(port);
   chrome.runtime.onMessage.addListener((message: Partial<Hail> | null, _sender, answer) => {
     if (message?.type === 'hail' && message.port === port) answer(hub.connection.state);

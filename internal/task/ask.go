@@ -103,7 +103,7 @@ func (a *asker) decide(askID string, choice protocol.Choice) error {
 func (a *asker) illustrate(image protocol.Image) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if open := a.open; open != nil && open.view.Kind == protocol.AskAction {
+	if open := a.open; open != nil && (open.view.Kind == protocol.AskAction || open.view.Kind == protocol.AskWrites) {
 		open.view.HasPicture, open.picture = true, &image
 		_ = a.life.send(state.Event{Kind: state.Ask, Ask: new(open.view)}) // An ended task shows no ask.
 	}

@@ -107,7 +107,7 @@ func (s callerSource) cutShort(c call, t *Task) (report, error) {
 	return report{task: t.life.view(), failed: true}, nil
 }
 
-func (s callerSource) finish(c call) (report, error) {
+func (s callerSource) finish(ctx context.Context, c call) (report, error) {
 	var finish agent.Finish
 	if err := json.Unmarshal(c.Args, &finish); err != nil {
 		return report{}, err
@@ -124,6 +124,14 @@ func (s callerSource) finish(c call) (report, error) {
 	if finish.Success {
 		if now := t.life.now(); now.Phase != state.Idle || now.Ask != nil || t.results.hasPending() {
 			return report{}, fmt.Errorf("the task goes on, because you have not seen how an earlier browser call ended; call get_status with task_id %s and wait_seconds first", t.id)
+		}
+		if t.writes.receipts.unsettled.Load() {
+			c.TaskID, c.work = t.id, t.settleForCaller
+			// What is still to be decided or told comes first, and the caller finishes again afterwards.
+			if told, err := s.use(ctx, c); err != nil || told.own == nil || told.own.IsError {
+				told.heldUp = ""
+				return told.withNote("It is not finished yet; call finish_task again afterwards."), err
+			}
 		}
 		end = protocol.Completed
 	}
@@ -208,4 +216,12 @@ func (t *Task) adopt(c call) bool {
 	_ = t.life.send(state.Event{Kind: state.AwaitCaller}) // It may have a caller already.
 	t.others.setOpen(c.ClientID, t)
 	return true
+}
+
+// settleForCaller is the work of a finish_task that has to wait for the last step's writes.
+func (t *Task) settleForCaller(ctx context.Context, _ *browser.View) tool.Result {
+	if err := t.settleWrites(ctx); err != nil {
+		return failure(tool.FinishTask, err)
+	}
+	return tool.Result{Text: "The last step's writes are decided; call finish_task again."}
 }

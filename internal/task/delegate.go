@@ -35,6 +35,7 @@ func (d delegation) run(ctx context.Context, args json.RawMessage) tool.Result {
 		return tool.Errorf("%s was not run, because the task has no tokens left.", name)
 	}
 	asked.Goal, asked.Parent, asked.budget = t.vault.Redact(asked.Goal), t.id, t.spec.budget
+	asked.ReadOnly = t.spec.ReadOnly
 	asked.MaxTokens, asked.MaxSeconds = left.MaxTokens, left.MaxTime.Seconds()
 	return untrusted(t.useTool(ctx, toolStep{name: name, args: args, run: func(ctx context.Context, _ *browser.View) tool.Result {
 		record := t.life.view()

@@ -62,6 +62,9 @@ func (t *Task) drive(unasked bool) {
 		from = list
 	}
 	end, summary, err := from.run()
+	if end == protocol.Completed && err == nil && t.call == nil && t.ctx.Err() == nil {
+		end, summary, err = t.concludeWrites(summary)
+	}
 	// Whatever cancelled the work is the real reason for its failure.
 	if cause := context.Cause(t.ctx); cause != nil && end != protocol.Completed {
 		err = cause

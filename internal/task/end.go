@@ -11,10 +11,14 @@ import (
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/task/state"
 	"github.com/tabhand/tabhand/internal/task/store"
+	"github.com/tabhand/tabhand/internal/wait"
 )
 
 // stopSightBound is how long a stop waits for its screenshot. It must feel immediate, and the picture may come later.
 const stopSightBound = 350 * time.Millisecond
+
+// reloadBound is how long the requests of a page that is reloaded at its task's end are still answered.
+const reloadBound = 10 * time.Second
 
 // interruption is the error with which a task comes to wait for resume_task.
 type interruption struct{ summary string }
@@ -55,8 +59,12 @@ func (t *Task) finish(end protocol.State, summary string) {
 		if sight != nil {
 			<-sight.Done() // The Hub asks whether it may read the page, also for a picture that comes late.
 		}
+		if t.link.reloading.Load() {
+			wait.For(t.workers.closing, reloadBound)
+		}
 		t.others.forget(t)
 	}()
+	t.writes.close()
 	t.page.close() // The journal is final from here.
 	t.stopChildren()
 	t.attach(t.id, store.Screenshot, nil) // That of an earlier end is out of date.
@@ -76,7 +84,10 @@ func (t *Task) finish(end protocol.State, summary string) {
 	if end != protocol.Completed {
 		summary += t.unknownOutcome(t.id)
 	} else {
-		summary = t.corrections.withUnread(t.withSaved(t.withUnknownCall(summary)))
+		summary = t.corrections.withUnread(warnOfUnmade(t.unmadeChanges(t.id)) + t.withSaved(t.withUnknownCall(summary)))
+	}
+	if t.link.reloading.Load() {
+		summary = "Its page is reloaded, so that it cannot try a refused write again; anything unsaved in it is lost.\n\n" + summary
 	}
 }
 

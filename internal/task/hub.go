@@ -30,6 +30,7 @@ func (r *router) Connected(hub *bridge.Hub) {
 	for _, id := range hub.Ready().Tasks {
 		if t := r.tasks.live(id); t != nil {
 			t.link.rebind(hub)
+			r.tasks.send(hub, protocol.Guard{TaskID: id, Writes: t.writes.rules()})
 		} else {
 			r.tasks.send(hub, protocol.Stop{TaskID: id})
 		}
@@ -100,6 +101,22 @@ func (r *router) handle(hub *bridge.Hub, t *Task, message protocol.FromHub) {
 			t.permit(hub, message)
 		} else {
 			s.send(hub, protocol.Permission{TaskID: message.TaskID, ID: message.ID, Reason: state.ErrOver.Error()})
+		}
+	case protocol.AskWrite:
+		if t != nil {
+			t.writes.hear(hub, message)
+		} else {
+			s.send(hub, protocol.WriteVerdict{TaskID: message.TaskID, ID: message.ID, Decision: protocol.DecidedRefuse, Reason: state.ErrOver.Error()})
+		}
+	case protocol.WriteEnd:
+		if t != nil {
+			t.writes.ended(message)
+		} else {
+			s.journal.SettleWrite(message)
+		}
+	case protocol.Reloading:
+		if t != nil {
+			t.link.reloading.Store(true)
 		}
 	case protocol.Picture:
 		if !message.ForApproval {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tabhand/tabhand/bridge"
@@ -42,6 +43,8 @@ type link struct {
 	inbox chan protocol.FromHub
 	// late is the latest outcome that came after its order had been given up.
 	late protocol.Outcome
+	// reloading is set once the Hub has said that it reloads a page of the ended task.
+	reloading atomic.Bool
 	// seen is set once the Hub has been told to stop, and called when its last sight of the page is in.
 	seen func()
 }
@@ -64,7 +67,7 @@ func (l *link) join(ctx context.Context, inbox <-chan protocol.FromHub) (*bridge
 	}
 	l.bind(hub, false)
 	record := l.task.life.view()
-	if hub.Send(protocol.Execute{TaskID: record.ID, Task: clip(record.TaskView.Task, 200), FirstRef: record.NextRef, Tab: tab, RecordBytes: l.task.recordingRoom()}) != nil {
+	if hub.Send(protocol.Execute{TaskID: record.ID, Task: clip(record.TaskView.Task, 200), FirstRef: record.NextRef, Tab: tab, Writes: l.task.writes.rules(), RecordBytes: l.task.recordingRoom()}) != nil {
 		return nil, errHubLost
 	}
 	for {

@@ -139,7 +139,7 @@ func listProgress(journalled []store.Step) (passed int, unknowns string) {
 		case isLast && (step.Status == protocol.StepFailed || step.Step.RepeatsFreely()):
 			passed--
 		case step.Status != protocol.StepFailed:
-			unknowns += fmt.Sprintf("Step %d of the list (%s) may have happened, and was not repeated. Check the page.\n", step.Place, step.Text)
+			unknowns += fmt.Sprintf("Step %d of the list (%s) %s, and was not repeated. Check the page.\n", step.Place, step.Text, protocol.WhatHappened(step.Writes))
 		default:
 			unknowns += fmt.Sprintf("Step %d of the list (%s) was passed over, and turned out to have failed. Check the page.\n", step.Place, step.Text)
 		}

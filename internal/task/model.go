@@ -98,6 +98,7 @@ func (t modelSource) role() string {
 	if len(t.spec.Sites) > 0 {
 		role += "\nThis task may use only these sites: " + strings.Join(t.spec.Sites, ", ") + ".\n"
 	}
+	role += either(t.spec.ReadOnly, "\nThis task is read-only: nothing that would change an account is sent.\n", "")
 	stored, _ := t.vault.List() // Without the list, a secret that the task names still works.
 	for i, secret := range stored {
 		role += either(i == 0, "\nStored secrets:\n", "") + "- {{secret:" + secret.Name + "}} for " + secret.Site + "\n"

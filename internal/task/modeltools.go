@@ -45,7 +45,7 @@ func (t modelSource) boxTools() (offered []agent.Tool) {
 		t.log.Warn("the model gets only the browser's tools", zap.Error(err))
 	}
 	for _, one := range enabled {
-		if !toolbox.Serves(one) || one.Set == tool.TerminalSet && !settings.ModelTerminal {
+		if !toolbox.Serves(one) || one.Set == tool.TerminalSet && (!settings.ModelTerminal || t.spec.ReadOnly) {
 			continue
 		}
 		bound := agent.Bind(one, func(ctx context.Context, args json.RawMessage) tool.Result {

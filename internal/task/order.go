@@ -8,6 +8,7 @@ import (
 
 	"github.com/tabhand/tabhand/bridge"
 	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/guard"
 	"github.com/tabhand/tabhand/internal/guard/secrets"
 	"github.com/tabhand/tabhand/internal/task/journal"
 	"github.com/tabhand/tabhand/internal/task/state"
@@ -24,6 +25,7 @@ type order struct {
 	// step is the one that the Hub has announced, until its outcome. started is set once it is allowed.
 	step    *store.Step
 	started bool
+	consent *stepConsent
 	// withdraw ends the wait for the person's decision on that step.
 	withdraw func()
 }
@@ -77,7 +79,8 @@ func (o *order) isCurrent(id, index int) bool {
 func (o *order) judge(ctx context.Context, intent protocol.Intent) {
 	t := o.task
 	o.step = new(o.newStep(intent.Index, intent.Target))
-	check := stepCheck{task: t, literal: o.Actions[intent.Index].Literal, step: o.Actions[intent.Index].Step, intent: intent, view: o.step.StepView}
+	o.consent = t.writes.prepare(o.step.StepView, guard.RiskOf(o.Actions[intent.Index].Step, intent.Target, intent.Submits))
+	check := stepCheck{task: t, consent: o.consent, literal: o.Actions[intent.Index].Literal, step: o.Actions[intent.Index].Step, intent: intent, view: o.step.StepView}
 	secret, err := check.run(ctx)
 	if !isUnpaused(t.life.now()) || !errors.Is(err, errMustAsk) {
 		o.pronounce(ctx, decided{intent, secret, err})
@@ -112,6 +115,7 @@ func (o *order) pronounce(ctx context.Context, decision decided) {
 	}
 	switch {
 	case o.started:
+		o.task.writes.begin(o.consent)
 		verdict.Allow, verdict.Secret = true, decision.secret
 	case errors.Is(unstarted, state.ErrPaused) || !isUnpaused(o.task.life.now()):
 		verdict.Paused, verdict.Reason = true, "not done, because "+state.ErrPaused.Error()

@@ -120,6 +120,9 @@ func (s *services) print(r report, request tool.Request) tool.Result {
 	}
 	if task.State.Ended() {
 		result.Text += s.fileLines(task.ID)
+		for _, line := range receiptLines(s.receiptsOf(task.ID), task.ID) {
+			result.Text += "\n" + line
+		}
 		result.Images = s.lastScreenshot(task.ID)
 	}
 	result.Images = append(result.Images, late.Images...)
@@ -177,7 +180,7 @@ func (s *services) recentSteps(id string) string {
 func (s *services) unknownOutcome(id string) string {
 	for _, step := range s.journal.Last(id, 1) {
 		if step.Status == protocol.StepUnknown {
-			return fmt.Sprintf("\nStep %d (%s) may have happened, and was not repeated. Check %s before doing it again.", step.Number, step.Text, either(step.Tool == nil, "the page", "its effect"))
+			return fmt.Sprintf("\nStep %d (%s) %s, and was not repeated. Check %s before doing it again.", step.Number, step.Text, protocol.WhatHappened(step.Writes), either(step.Tool == nil, "the page", "its effect"))
 		}
 	}
 	return ""

@@ -71,7 +71,7 @@ func tooManyCrashes() string {
 func (r *registry) takeUp(record store.Task) error {
 	var remembered crashes
 	last, err := r.Store.Steps(record.ID, 1)
-	if err := errors.Join(err, r.Store.AttachedIfAny(record.ID, store.Recovery, &remembered)); err != nil {
+	if err := errors.Join(err, r.journal.DropHeld(record.ID), r.Store.AttachedIfAny(record.ID, store.Recovery, &remembered)); err != nil {
 		return err
 	}
 	for _, step := range last {

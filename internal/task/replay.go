@@ -163,3 +163,8 @@ func (t replaySource) gathered() string {
 	}
 	return strings.TrimSpace(strings.Join(texts, "\n\n"))
 }
+
+// allowsErrors reports whether one of the skill's own checks expects the site to answer with an error.
+func (r *replay) allowsErrors() bool {
+	return r != nil && slices.ContainsFunc(r.Script.Steps, func(step skill.Step) bool { return step.AllowErrors })
+}

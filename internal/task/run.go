@@ -15,6 +15,27 @@ const handedBack = "The person used this tab and has handed it back, so the page
 // Run has the Hub carry out actions and then look. It takes as many orders as pauses and lost Hubs cut it into.
 // With an error, the report holds the outcomes so far.
 func (l *link) Run(ctx context.Context, actions []protocol.Action, look protocol.Look) (protocol.Report, error) {
+	t := l.task
+	if look.Kind == protocol.LookFetch { // No step's approval covers an address that is fetched.
+		t.writes.begin(&stepConsent{})
+	}
+	report, err := l.runOrders(ctx, actions, look)
+	if err == nil {
+		t.writes.receipts.unsettled.Store(report.Unsettled)
+	}
+	if t.source() != store.FromList { // A list's result is its task's, which has them all.
+		report.Receipts = t.writes.receipts.takeLines(t.id)
+	}
+	for i, outcome := range report.Outcomes {
+		if outcome.Ending == protocol.EndUnknown {
+			step, _ := t.Store.Step(t.id, outcome.Order, outcome.Index) // Without it, the step may have happened.
+			report.Outcomes[i].Writes = step.Writes
+		}
+	}
+	return report, err
+}
+
+func (l *link) runOrders(ctx context.Context, actions []protocol.Action, look protocol.Look) (protocol.Report, error) {
 	var past protocol.Report
 	if err := l.task.carrying.checkLook(ctx, look); err != nil {
 		return past, err
@@ -98,7 +119,7 @@ func (l *link) try(ctx context.Context, actions []protocol.Action, look protocol
 	// Ids follow the clock, so that a late outcome from before a restart can match no new order.
 	l.lastOrder = max(l.lastOrder+1, int(time.Now().UnixMilli()))
 	run := order{task: l.task, hub: hub, inbox: inbox, Order: protocol.Order{
-		TaskID: l.task.id, ID: l.lastOrder, Actions: actions, Look: look, ReadsFreely: l.task.sites.readsFreely(),
+		TaskID: l.task.id, ID: l.lastOrder, Actions: actions, Look: look, ReadsFreely: l.task.sites.readsFreely(), HoldsWrites: l.task.writes.holds(),
 	}}
 	return run.carryOut(ctx)
 }

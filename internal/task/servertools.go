@@ -48,6 +48,9 @@ func (h serverTools) call(ctx context.Context, offered broker.Tool, args json.Ra
 	if len(args) > 0 && json.Unmarshal(args, &object) != nil {
 		return tool.Errorf("%s was not run: its arguments must be one JSON object.", offered.Alias)
 	}
+	if t.spec.ReadOnly && !offered.ReadOnly {
+		return tool.Errorf("%s was not run, because its server does not say that it only reads, and %v.", offered.Alias, errReadOnly)
+	}
 	server, err := t.server(offered.Server, t.config.get())
 	if err != nil {
 		return tool.Errorf("%s was not run: %s", offered.Alias, sentence(err.Error()))

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync/atomic"
 
 	"github.com/tabhand/tabhand/bridge"
 	"github.com/tabhand/tabhand/bridge/protocol"
@@ -23,12 +22,11 @@ type siteGuard struct {
 	scope  guard.Scope
 	config *taskSettings
 	ask    func(context.Context, protocol.Ask, func()) (string, error)
+	writes *writeGuard
 	// decided holds the sites that the person allowed or denied for this task alone.
 	decided *stored[map[string]bool]
 	// turn is held while a site is decided.
 	turn chan struct{}
-	// approved holds the last approval.
-	approved atomic.Value
 }
 
 // check says whether the task may use an address, as far as that is known without asking.
@@ -69,9 +67,16 @@ func (g *siteGuard) admit(ctx context.Context, url string) error {
 	if !errors.Is(err, errMustAsk) {
 		return err
 	}
-	reply, err := g.ask(ctx, protocol.Ask{Kind: protocol.AskSite, Site: site, URL: clip(g.vault.Redact(url), 2000)}, nil)
+	card := protocol.Ask{Kind: protocol.AskSite, Site: site, URL: clip(g.vault.Redact(url), 2000)}
+	if !g.writes.asks() { // There are no changes to allow.
+		card.Choices = []protocol.Choice{protocol.AllowOnce, protocol.AllowAlways, protocol.Deny}
+	}
+	reply, err := g.ask(ctx, card, nil)
 	if err != nil {
 		return err
+	}
+	if protocol.Choice(reply) == protocol.AllowTask {
+		g.writes.allowChanges(site)
 	}
 	if choice := protocol.Choice(reply); choice == protocol.AllowAlways {
 		err = g.addGrant(protocol.Grant{Site: site})

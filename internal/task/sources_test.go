@@ -102,7 +102,7 @@ func TestACallerDrivesUntilItFinishes(t *testing.T) {
 	_, err := caller.use(t.Context(), c)
 	must(t, err)
 	c.Args = []byte(`{"success":true,"summary":"Paid."}`)
-	if told, err := caller.finish(c); err != nil || told.task.State != protocol.Completed || len(on.did) != 1 {
+	if told, err := caller.finish(t.Context(), c); err != nil || told.task.State != protocol.Completed || len(on.did) != 1 {
 		t.Errorf("it did %v, and ended as %+v, %v", on.did, told, err)
 	}
 }

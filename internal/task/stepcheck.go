@@ -20,6 +20,8 @@ type stepCheck struct {
 	literal bool
 	// view is the step as it is journalled and shown.
 	view protocol.StepView
+	// consent takes what is decided about the step's writes.
+	consent *stepConsent
 	// showTarget has the Hub picture the target and seal the page. Without it the person is not
 	// asked, and a step that needs them gets errMustAsk.
 	showTarget func()
@@ -70,34 +72,29 @@ func (c stepCheck) secret() (string, error) {
 	return c.task.vault.Fill(text, c.intent.URL, c.intent.Target != nil && c.intent.Target.Password, c.intent.Around...)
 }
 
-// approval is a sensitive step that the person allowed.
-type approval struct {
-	number int
-	risk   protocol.Risk
-}
-
+// approve asks ahead of a step that unmistakably commits, since a page may queue its change without a request.
 func (c stepCheck) approve(ctx context.Context) error {
-	t := c.task
-	if !t.config.get().Approvals.CoversActions() {
+	t, consent := c.task, c.consent
+	if url := c.step.Address(); url != "" && t.writes.holds() {
+		return t.writes.clearAddress(ctx, consent, url, c.showTarget != nil)
+	}
+	if consent.ownRisk == "" || consent.allowed || !t.writes.holds() {
 		return nil
 	}
-	risk := guard.RiskOf(c.step, c.intent.Target, c.intent.Submits)
-	// The page's own "Are you sure?" about the step that was just approved is the same decision.
-	if risk == "" || c.step.Do == protocol.Dialog && t.sites.approved.Load() == (approval{c.view.Number - 1, risk}) {
-		return nil
+	first := guard.AsksFirst(c.step, c.intent.Target, c.intent.Submits)
+	if t.spec.ReadOnly && first {
+		return errReadOnly
 	}
 	site, err := guard.SiteOf(c.intent.URL)
-	if err != nil {
-		return err
-	}
-	if granted, err := t.Store.HasGrant(protocol.Grant{Site: site, Risk: risk}); granted || err != nil {
+	grant := protocol.Grant{Site: site, Risk: consent.ownRisk}
+	if consent.allowed = err == nil && t.isGranted(grant); err != nil || consent.allowed || !first {
 		return err
 	}
 	if c.showTarget == nil {
 		return errMustAsk
 	}
 	reply, err := t.ask(ctx, protocol.Ask{
-		Kind: protocol.AskAction, Risk: risk, Site: site, URL: clip(t.vault.Redact(c.intent.URL), 2000),
+		Kind: protocol.AskAction, Risk: grant.Risk, Site: site, URL: clip(t.vault.Redact(c.intent.URL), 2000),
 		Text: c.view.Text, Step: &c.view.Step, Target: c.view.Target, Values: t.shown(c.intent.Values),
 	}, c.showTarget)
 	switch choice := protocol.Choice(reply); {
@@ -106,10 +103,12 @@ func (c stepCheck) approve(ctx context.Context) error {
 	case choice == protocol.Deny:
 		return fmt.Errorf("the person did not allow this (%s); do not try to do it another way", c.view.Text)
 	case choice == protocol.AllowAlways && site != "":
-		return t.addGrant(protocol.Grant{Site: site, Risk: risk})
+		err = t.addGrant(grant)
+	case choice == protocol.AllowTask:
+		t.writes.allowChanges(site)
 	}
-	t.sites.approved.Store(approval{c.view.Number, risk})
-	return nil
+	consent.allowed = true
+	return err
 }
 
 // shown makes a page's values fit for an approval.

@@ -59,6 +59,7 @@ type unjournalled struct{ error }
 // finish journals a step's outcome, and reports whether that is stored already.
 func (l *stepLog) finish(step store.Step) bool {
 	stored := l.journal.Finish(step)
+	step.Writes = l.journal.WritesOf(step.TaskID, step.Number)
 	_ = l.life.send(state.Event{Kind: state.FinishStep, Number: step.Number}) // A task does not end while a step has its turn.
 	l.progress(stepLine(step.StepView))
 	l.show(step)

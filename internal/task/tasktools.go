@@ -34,8 +34,8 @@ func (x taskCall) Execute(ctx context.Context) (tool.Result, error) {
 	return x.print(x.tasks.execute(ctx, x.call, asked))
 }
 
-func (x taskCall) Finish(context.Context) (tool.Result, error) {
-	return x.print(callerSource{x.tasks}.finish(x.call))
+func (x taskCall) Finish(ctx context.Context) (tool.Result, error) {
+	return x.print(callerSource{x.tasks}.finish(ctx, x.call))
 }
 
 func (x taskCall) Status(ctx context.Context) (tool.Result, error) {

@@ -22,7 +22,7 @@ func stepLine(step protocol.StepView) string {
 	case protocol.StepFailed:
 		return line + " (failed: " + clip(step.Note, 200) + ")"
 	case protocol.StepUnknown:
-		return line + " (may have happened)"
+		return line + " (" + protocol.WhatHappened(step.Writes) + ")"
 	case protocol.StepDone:
 	}
 	return line

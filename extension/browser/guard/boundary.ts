@@ -2,12 +2,15 @@ import type { Purpose } from '../../../bridge/protocol/wire';
 import type { Clock } from '../clock';
 import { Deadlines } from '../deadlines';
 import { Failure } from '../failure';
+import type { WriteLine } from '../writes/line';
+import { Writes } from '../writes/writes';
 import type { Answer, Permissions } from './permissions';
 import type { PopupNet } from './popups';
 
-/** Where a task may go and what it may read. The daemon decides; this asks it, and keeps what was refused. */
+/** Where a task may go, and what it may read and write. The daemon decides; this asks it, and keeps what was refused. */
 export class Boundary {
   readonly deadlines: Deadlines;
+  readonly writes: Writes;
   /** No site is closed to the task. */
   free = false;
   /** Why navigations were blocked, until a step or a report tells of it. */
@@ -22,9 +25,11 @@ export class Boundary {
     private readonly taskId: string,
     private readonly permissions: Permissions,
     readonly net: PopupNet,
+    line: WriteLine,
     clock: Clock,
   ) {
     this.deadlines = new Deadlines(clock);
+    this.writes = new Writes(taskId, line, this.deadlines);
   }
 
   beginOrder(free: boolean): void {

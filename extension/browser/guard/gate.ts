@@ -2,10 +2,13 @@ import type { Protocol } from 'devtools-protocol';
 import type { Activity } from '../activity';
 import type { Cdp, Session } from '../cdp';
 import type { Waits } from '../waits';
+import { patternsFor } from '../writes/paused';
+import type { WriteWatch } from '../writes/watch';
 import type { Boundary } from './boundary';
 import type { NetGate } from './popups';
 
-const DOCUMENTS: Protocol.Fetch.EnableRequest = { patterns: [{ resourceType: 'Document' }] };
+/** How long a page is kept from being left while a write of its own is on its way. The time stands still while the person is asked. */
+const LAST_WRITE_MS = 5000;
 
 /** The parts of a Tab that its Gate works with. */
 interface GatedTab {
@@ -14,11 +17,12 @@ interface GatedTab {
   readonly boundary: Boundary;
   readonly activity: Activity;
   readonly waits: Waits;
+  readonly writes: WriteWatch;
   readonly cancelledByPerson: boolean;
   control(): Promise<void>;
 }
 
-/** Holds each of a tab's document requests until the daemon allows it. What escapes the debugger is left to the PopupNet. */
+/** Holds each of a tab's document requests until the daemon allows its site, and passes all that it holds to the WriteWatch. What escapes the debugger is left to the PopupNet. */
 export class Gate implements NetGate {
   /** A popup whose first page has neither come nor failed. */
   arriving = false;
@@ -49,8 +53,9 @@ export class Gate implements NetGate {
     const options = { session, despiteBlock: true };
     if (!session) this.topFrameId = cdp.send('Target.getTargetInfo', {}, options).then(({ targetInfo }) => targetInfo.targetId, () => undefined);
     // A site's service worker would fetch its pages where the tab's debugger cannot hold them.
-    if (!boundary.free) cdp.post('Network.setBypassServiceWorker', { bypass: true }, session);
-    await cdp.send('Fetch.enable', DOCUMENTS, options);
+    const holds = boundary.writes.rules.holds === true;
+    if (!boundary.free || holds) cdp.post('Network.setBypassServiceWorker', { bypass: true }, session);
+    await cdp.send('Fetch.enable', { patterns: patternsFor(holds) }, options);
     if (session) return;
     this.intercepting = true;
     void boundary.net.update();
@@ -99,6 +104,14 @@ export class Gate implements NetGate {
     }
   }
 
+  /** A page that sends something and leaves at once counts on that being sent first. */
+  private async awaitLastWrites(): Promise<void> {
+    const { boundary, waits, writes } = this.tab;
+    writes.holders.repeatAnswers();
+    // Whatever cuts the wait short, the request must still get its answer.
+    await waits.until(LAST_WRITE_MS, () => !boundary.writes.waitingIn(writes)).catch(() => undefined);
+  }
+
   private async turnAway(): Promise<void> {
     this.turnedAway = this.arriving;
     // It fails only if the tab has closed already.
@@ -106,18 +119,22 @@ export class Gate implements NetGate {
     this.navigationEnded();
   }
 
-  private async paused({ requestId, request, frameId, networkId }: Protocol.Fetch.RequestPausedEvent, session: Session): Promise<void> {
-    const { cdp, boundary, activity, waits } = this.tab;
+  private async paused(event: Protocol.Fetch.RequestPausedEvent, session: Session): Promise<void> {
+    const { requestId, request, frameId, networkId, resourceType } = event;
+    const { cdp, boundary, activity, waits, writes } = this.tab;
+    if (resourceType !== 'Document') return writes.paused(event, session);
     const topFrameId = (await this.topFrameId) ?? activity.topFrameId;
     const top = !session && (frameId === topFrameId || topFrameId === '');
     const aimed = URL.parse(request.url)?.origin === this.aimedAt || (networkId !== undefined && networkId === this.lastAsked);
-    if (!top && !aimed) return cdp.post('Fetch.continueRequest', { requestId }, session);
+    if (!top && !aimed) return writes.paused(event, session);
     if (!top) this.lastAsked = networkId;
     const covered = boundary.net.cover(boundary, request.url);
     if (await boundary.mayOpen(request.url)) {
       if (!boundary.free) await covered;
-      cdp.post('Fetch.continueRequest', { requestId }, session);
+      if (top && boundary.writes.waitingIn(writes)) await this.awaitLastWrites();
+      writes.paused(event, session, () => top && this.arriving && void this.turnAway());
     } else {
+      writes.blocked(event);
       // Any other reason would replace the page with an error page.
       cdp.post('Fetch.failRequest', { requestId, errorReason: 'Aborted' }, session);
       if (top && this.arriving) await this.turnAway();

@@ -1,14 +1,17 @@
+import type { WriteRules } from '../../../bridge/protocol/wire';
 import { readPairing } from '../../pairing';
 
 type Condition = chrome.declarativeNetRequest.RuleCondition;
 
 /** Rule ids are shared by all of a browser's Hubs, so each takes those above its port times this. */
 const RULES_PER_HUB = 10_000;
+const WORDS_PER_FILTER = 6;
 const BLOCKED = 'net::ERR_BLOCKED_BY_CLIENT';
 
 /** What the net knows of a task's Boundary. */
 interface NetBoundary {
   readonly free: boolean;
+  readonly writes: { readonly rules: WriteRules };
 }
 
 /** What the net asks of a tab's Gate, and tells it. */
@@ -29,6 +32,12 @@ interface Reach {
 }
 
 const portOf = (ruleId: number): number => Math.floor(ruleId / RULES_PER_HUB);
+
+/** Patterns for an address that may act, where such a one has to wait. Chrome takes only short ones, in ASCII. */
+function actingFilters({ holds, words = [] }: WriteRules): string[] {
+  const plain = holds ? words.filter((word) => /^[a-z]+$/.test(word)) : [];
+  return Array.from({ length: Math.ceil(plain.length / WORDS_PER_FILTER) }, (_, at) => `[/?&=_-](${plain.slice(at * WORDS_PER_FILTER, (at + 1) * WORDS_PER_FILTER).join('|')})`);
+}
 
 /** Removes the rules of Hubs that have closed, which would otherwise catch the person's new tabs for good. */
 export async function removeOrphanedRules(): Promise<void> {
@@ -130,11 +139,12 @@ export class PopupNet {
   private conditions(): Condition[] {
     const spared = new Set(this.settled);
     for (const { watched, tab } of this.gates) spared[watched ? 'add' : 'delete'](tab.chromeId);
-    return [...this.reaches].flatMap(([{ free }, { openers, home }]): Condition[] => {
+    return [...this.reaches].flatMap(([{ free, writes }, { openers, home }]): Condition[] => {
       const newTabs: Condition = { resourceTypes: ['main_frame'], initiatorDomains: [...openers], excludedTabIds: [...spared].sort() };
-      if (free) return [{ ...newTabs, urlFilter: `:${this.port}/` }];
+      const mayWrite = [{ ...newTabs, requestMethods: ['post' as const] }, ...actingFilters(writes.rules).map((regexFilter) => ({ ...newTabs, regexFilter }))];
+      if (free) return [{ ...newTabs, urlFilter: `:${this.port}/` }, ...mayWrite];
       // A task may be confined to one port of its host.
-      return [{ ...newTabs, regexFilter: '^[a-z]+://[^/]*:[0-9]+/' }, { ...newTabs, excludedRequestDomains: home ? [home] : undefined }];
+      return [{ ...newTabs, regexFilter: '^[a-z]+://[^/]*:[0-9]+/' }, { ...newTabs, excludedRequestDomains: home ? [home] : undefined }, ...mayWrite];
     });
   }
 

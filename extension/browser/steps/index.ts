@@ -28,6 +28,8 @@ export async function perform(tabs: Tabs, action: Action, last: boolean, permit:
   let run: StepRun | undefined;
   let end: StepEnd;
   let entriesBefore = 0;
+  const { writes } = tabs.boundary;
+  const sentBefore = writes.sent;
   try {
     // A tab that cannot be controlled must still be possible to leave.
     const leaving = action.step.do === 'tab' && !tabs.current?.cancelledByPerson ? tabs.current : undefined;
@@ -35,18 +37,24 @@ export async function perform(tabs: Tabs, action: Action, last: boolean, permit:
     entriesBefore = run.tab.input.entries;
     cut.follow(run);
     end = done(await EXECUTORS[action.step.do](run));
+    // The step is done, whatever cuts this wait short.
+    await run.awaitWrites().catch(() => undefined);
   } catch (error) {
     end = cut.endFor(error) ?? (await endFor(error, run));
   }
   const refusal = run?.end();
   // A crash may cut a chain of redirects anywhere, so the site may or may not have acted.
   if (refusal) end = (refusal.reason === 'disconnected' ? unknown : failed)(refusal.reason, `${attempted(run)} was blocked: ${refusal.message}`);
+  const unsent = run?.announced && end.ending !== 'paused' ? writes.takeTrouble() : undefined;
+  if (unsent && !refusal && end.ending !== 'unknown') end = failed(unsent.reason, `${run?.claim ?? 'an earlier step was taken'}, but ${unsent.message}`);
+  // It left nothing that a second try would send twice.
+  const mayRetake = unsent?.reason === 'write_abandoned' && writes.sent === sentBefore;
   cut.stepEnded();
   if (run) {
     tabs.aftermath.note(run, moves(run.step));
     // A fault in the recording must not cost the step its outcome.
     if (end.ending === 'done' && !cut.made) await run.tracer?.end().catch(() => undefined);
-    if (end.ending === 'failed' && sentInput(run, entriesBefore)) end = { ...end, ending: 'failed_after_input' };
+    if (end.ending === 'failed' && !mayRetake && sentInput(run, entriesBefore)) end = { ...end, ending: 'failed_after_input' };
     end = { ...end, trace: run.tracer?.trace };
   }
   return { end, messages: run?.messages ?? [] };

@@ -6,6 +6,8 @@ import type { Tab } from '../tab';
 import { GRACE_MS, type StepRun } from './run';
 
 const CLOSE_WAIT_MS = 5000;
+/** What a page sends as it goes reaches the debugger within this. */
+const LAST_WORDS_MS = 100;
 
 /** Waits for the page that a command asked for, and gives the note. */
 async function arrive(run: StepRun, tab: Tab, before: number, note: string): Promise<string> {
@@ -102,10 +104,22 @@ export async function answerDialog(run: StepRun): Promise<string> {
   return note;
 }
 
+/** Closing a tab sends what its page sends as it goes, past the debugger. Leaving the page first does not. */
+async function leavePage(tab: Tab): Promise<void> {
+  const { writes } = tab.boundary;
+  const before = tab.activity.navigations;
+  tab.cdp.post('Page.navigate', { url: 'about:blank' });
+  const left = new Promise<void>((resolve) => tab.cdp.on('Page.loadEventFired', () => tab.activity.navigations > before && resolve()));
+  // A page that cannot be left is closed as it is.
+  await tab.waits.despiteBlock(CLOSE_WAIT_MS, () => left).catch(() => undefined);
+  await tab.waits.pause(LAST_WORDS_MS).then(() => tab.waits.until(CLOSE_WAIT_MS, () => !writes.waiting), () => undefined);
+}
+
 async function close(run: StepRun, tab: Tab): Promise<string> {
   const accept = (): void => tab.cdp.post('Page.handleJavaScriptDialog', { accept: true });
   // A page that asks before it is left would keep the tab open for ever.
   const stopAccepting = tab.cdp.on('Page.javascriptDialogOpening', ({ type }) => type === 'beforeunload' && accept());
+  if (tab.boundary.writes.rules.holds && tab.cdp.attached) await leavePage(tab);
   const { promise: late, resolve } = Promise.withResolvers<boolean>();
   const cancel = tab.boundary.deadlines.after(CLOSE_WAIT_MS, () => resolve(false));
   const closed = await Promise.race([chrome.tabs.remove(tab.chromeId).then(() => true), late]).finally(() => {

@@ -19,6 +19,8 @@ import { Tracer } from './trace';
 const TARGET_WAIT_MS = 2000;
 /** Mutations are watched in the top frame only, so the others are searched at this pace. */
 const RECHECK_MS = 200;
+/** The daemon decides on a write at once, and the time stands still while it asks the person. */
+const WRITE_WAIT_MS = 3000;
 /** How long a page that shows no reaction to input gets to begin one. */
 export const GRACE_MS = 300;
 
@@ -33,7 +35,7 @@ export interface Message {
   text: string;
 }
 
-/** One step in progress: what every verb needs to find its target, get leave and wait for the result. */
+/** One step in progress: what every verb needs to find its target, get permission and wait for the result. */
 export class StepRun {
   readonly step: Step;
   /** Set just before the input that does the step's work. If the page then vanishes, this may have happened. */
@@ -42,6 +44,8 @@ export class StepRun {
   confirmed = false;
   /** A click may have landed, if only one that opens the way for the step's work. */
   clicked = false;
+  /** The daemon has allowed the step. */
+  announced = false;
   readonly messages: Message[] = [];
   /** The step's own requests that failed. */
   readonly failures: string[] = [];
@@ -104,7 +108,10 @@ export class StepRun {
     const announcement = { url, around: target && addressesAround(target.frame), target: target?.subject, submits: target && this.submits(target), values: target?.values, ...more };
     await this.tracer?.begin(target);
     if (this.action.replayed) await this.tabs.aftermath.prepare(this);
+    await this.awaitWrites();
     const verdict = await this.permit(announcement, approval.portray);
+    this.announced = true;
+    await this.tabs.guard.arm();
     if (step.do !== 'tab') await tab.wake();
     this.refusedBefore = boundary.refusals.length;
     if (target) await this.clearNewTab(target);
@@ -113,6 +120,12 @@ export class StepRun {
     tab.gate.aimedAt = URL.parse(target?.effect.leadsTo ?? '')?.origin;
     tab.activity.beginStep();
     return verdict;
+  }
+
+  /** Waits until no write is undecided, so that each is laid to its own step. */
+  async awaitWrites(): Promise<void> {
+    const { writes } = this.tab.boundary;
+    if (writes.waiting && !this.tab.dialog && !this.tab.closed) await this.tab.waits.until(WRITE_WAIT_MS, () => !writes.waiting);
   }
 
   /** Why a navigation was blocked during the step, if one was. */

@@ -3,6 +3,7 @@
 const PREFIX = 'tabhand-step-';
 
 export const ASIDE_EVENT = `${PREFIX}aside`;
+export const INPUT_EVENT = `${PREFIX}input`;
 
 /** Its source is sent to the page's world, so it may use nothing from outside itself. */
 function install(prefix: string): void {

@@ -20,7 +20,9 @@ const (
 	// Recovery holds what a task must remember of its crashes.
 	Recovery Attachment = "recovery"
 	// Sites holds what the person decided about sites for this task alone.
-	Sites    Attachment = "sites"
+	Sites Attachment = "sites"
+	// Consents holds what they decided about its writes.
+	Consents Attachment = "consents"
 	Settings Attachment = "settings"
 	// CallResult holds the whole result of a task of one call, whose summary is only its start.
 	CallResult Attachment = "call_result"

@@ -65,7 +65,7 @@ func tellOutcomes(out *reply, steps []protocol.Step, outcomes []protocol.Outcome
 		case protocol.EndDone:
 			out.add(outcome.Note)
 		case protocol.EndUnknown:
-			out.fail(name + " may have happened; not repeated. Check the page before you try it again. " + outcome.Note)
+			out.fail(name + " " + protocol.WhatHappened(outcome.Writes) + "; not repeated. Check the page before you try it again. " + outcome.Note)
 		case protocol.EndFailed, protocol.EndFailedAfterInput, protocol.EndPaused:
 			out.fail(name + " failed: " + outcome.Note)
 		}

@@ -33,6 +33,7 @@ func (v *View) tellPlace(out *reply, report protocol.Report) {
 // tellEvents says what happened outside the page's content. The Hub reports each event once, so
 // every report must pass through here.
 func (v *View) tellEvents(out *reply, report protocol.Report) {
+	out.add(append(v.untold.Receipts, report.Receipts...)...)
 	out.add(append(v.untold.Notices, report.Notices...)...)
 	for _, download := range append(v.untold.Downloads, report.Downloads...) {
 		out.add(v.collect(download))

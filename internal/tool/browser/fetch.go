@@ -42,6 +42,7 @@ func (v *View) Fetch(ctx context.Context, address string, most int64) (Fetched, 
 		return Fetched{}, fmt.Errorf("%.200q is not an http or https address", address)
 	}
 	report, err := v.runner.Run(ctx, nil, protocol.Look{Kind: protocol.LookFetch, URL: asked.String(), MostBytes: min(most, maxFetchBytes)})
+	v.untold.Receipts = append(v.untold.Receipts, report.Receipts...)
 	v.untold.Notices = append(v.untold.Notices, report.Notices...)
 	v.untold.Downloads = append(v.untold.Downloads, report.Downloads...)
 	if err == nil && report.Response == nil {

@@ -1,0 +1,30 @@
+import type { Protocol } from 'devtools-protocol';
+import { MostBodyBytes, type Via } from '../../../bridge/protocol/wire';
+import { OVERRIDE_HEADERS, contentOfBytes } from '../../page/hold/body';
+import type { Sending } from '../../page/hold/messages';
+
+const VIAS: Partial<Record<Protocol.Network.ResourceType, Via>> = { Document: 'navigation', Ping: 'beacon', Image: 'image' };
+
+/** What the debugger holds. It has no filter by method, and an image acts only by its query. */
+export function patternsFor(holds: boolean): Protocol.Fetch.RequestPattern[] {
+  const types = (['Document', 'XHR', 'Fetch', 'Ping'] as const).map((resourceType) => ({ resourceType }));
+  return holds ? [...types, { resourceType: 'Image', urlPattern: '*\\?*' }] : types;
+}
+
+/** Describes a request that the debugger holds. */
+export function sendingOf({ request, resourceType }: Protocol.Fetch.RequestPausedEvent): Sending {
+  const header = (name: string): string | undefined => Object.entries(request.headers).find(([key]) => key.toLowerCase() === name)?.[1];
+  const entries = request.postDataEntries ?? [];
+  // A file from the disk has no bytes here, and a stream has no entry.
+  const missing = entries.some(({ bytes }) => bytes === undefined) || (request.hasPostData === true && entries.length === 0);
+  const mostDigits = Math.ceil(MostBodyBytes / 3 + 1) * 4;
+  const text = entries.reduce((start, { bytes = '' }) => (start.length > MostBodyBytes ? start : start + atob(bytes.slice(0, mostDigits))), '');
+  return {
+    method: request.method.toUpperCase(),
+    url: request.url,
+    via: VIAS[resourceType] ?? 'script',
+    content_type: header('content-type'),
+    overrides: OVERRIDE_HEADERS.map(header).find(Boolean),
+    ...contentOfBytes(Uint8Array.from(text, (byte) => byte.charCodeAt(0)), missing),
+  };
+}

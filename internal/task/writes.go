@@ -1,0 +1,278 @@
+package task
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/tabhand/tabhand/bridge"
+	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/guard"
+	"github.com/tabhand/tabhand/internal/guard/write"
+	"github.com/tabhand/tabhand/internal/task/state"
+	"github.com/tabhand/tabhand/internal/task/store"
+)
+
+var socketScheme = regexp.MustCompile(`^ws`)
+
+// writeGuard decides whether each of a task's writes may leave, and journals it before it does.
+type writeGuard struct {
+	task     *Task
+	consents *stored[consents]
+	receipts *receipts
+
+	mu   sync.Mutex
+	step *stepConsent
+	// queue holds the writes that wait for the person, who is asked about the first.
+	queue []*heldWrite
+	// withdraw is set while they are, and takes the question back.
+	withdraw func()
+}
+
+// rules says how the task's Hub must watch its requests.
+func (g *writeGuard) rules() protocol.WriteRules {
+	return protocol.WriteRules{Holds: g.holds(), Words: write.Words()}
+}
+
+func (g *writeGuard) holds() bool { return g.task.spec.ReadOnly || g.asks() }
+
+func (g *writeGuard) asks() bool {
+	return !g.task.spec.ReadOnly && g.task.config.get().Approvals.CoversActions()
+}
+
+// prepare returns the consent of a step that is about to start, as far as the steps before it decide that.
+func (g *writeGuard) prepare(view protocol.StepView, risk protocol.Risk) *stepConsent {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	next, last := &stepConsent{view: view, risk: risk, ownRisk: risk}, g.step
+	if !last.wrote { // "Delete…" opens a box, and "OK" in it deletes.
+		next.risk = cmp.Or(risk, last.ownRisk)
+	}
+	// The page's own "Are you sure?" about the step that was just approved is the same decision.
+	confirms := view.Step.Do == protocol.Dialog && last.allowed && last.view.Number == view.Number-1 && next.risk == last.risk
+	next.allowed = confirms || g.consents.get().Retake == next.signature()
+	return next
+}
+
+// begin lays the writes from now on to a step. One that only looks leaves them to the step before, whose write may come late.
+func (g *writeGuard) begin(step *stepConsent) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if step.view.Step.Do == "" || step.view.Step.Effect() != protocol.Looks {
+		g.step = step
+		g.consents.change(func(c *consents) { c.Retake = "" })
+	}
+}
+
+// classify returns nil for a read.
+func (g *writeGuard) classify(request protocol.Outgoing, step *stepConsent) *heldWrite {
+	// A stored secret must reach neither a card nor a receipt, and its name shows a sign-in for what it is.
+	request.URL, request.Body = g.task.vault.Redact(request.URL), g.task.vault.Redact(request.Body)
+	found := write.Classify(request)
+	if !found.IsWrite {
+		return nil
+	}
+	site, _ := guard.SiteOf(socketScheme.ReplaceAllString(request.URL, "http")) // No grant is of no site.
+	pageSite, _ := guard.SiteOf(request.Page)
+	byStep := request.Via == protocol.ViaNavigation || !request.Untouched && !request.Periodic && site == pageSite
+	return &heldWrite{request: request, found: found, site: site, step: step, receipt: store.Receipt{
+		TaskID: g.task.id, Step: cmp.Or(step.view.Number, g.task.life.now().Steps), Aside: !byStep,
+		Receipt: protocol.Receipt{Method: cmp.Or(found.Kind.Method, request.Method), URL: write.ReceiptURL(request.URL), Operation: found.Kind.Operation},
+	}}
+}
+
+// hear answers a Hub that asks about a request. It does not wait.
+func (g *writeGuard) hear(hub *bridge.Hub, asked protocol.AskWrite) {
+	t := g.task
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	now, w := t.life.now(), g.classify(asked.Request, g.step)
+	// The person's own writes are not the task's to hold or to note.
+	if w == nil || now.Pause == protocol.HoldTakenOver || now.Phase == state.Viewed {
+		t.send(hub, protocol.WriteVerdict{TaskID: t.id, ID: asked.ID, Decision: protocol.DecidedRead})
+		return
+	}
+	// A page asks a reloaded Hub again, and what was dropped meanwhile stays dropped.
+	if _, err := t.Store.Receipt(t.id, asked.ID); err == nil {
+		t.send(hub, protocol.WriteVerdict{TaskID: t.id, ID: asked.ID, Decision: protocol.DecidedRefuse, Reason: errHubLost.Error()})
+		return
+	}
+	w.hub, w.receipt.ID, w.receipt.Exposed, w.step.wrote = hub, asked.ID, asked.Exposed, true
+	err := g.judge(w)
+	if err == nil && slices.ContainsFunc(g.queue, w.followsOnSocket) {
+		err = errMustAsk
+	}
+	if errors.Is(err, errMustAsk) {
+		g.hold(w)
+	} else {
+		g.conclude(w, err)
+	}
+}
+
+func (w *heldWrite) followsOnSocket(earlier *heldWrite) bool {
+	return w.request.Via == protocol.ViaSocket && earlier.request.URL == w.request.URL
+}
+
+// judge returns nil if a write may leave, errMustAsk if only the person can tell, and otherwise why not.
+func (g *writeGuard) judge(w *heldWrite) error {
+	switch t := g.task; {
+	case t.spec.ReadOnly:
+		return errReadOnly
+	case !g.asks():
+		return nil
+	case t.ctx.Err() != nil:
+		return context.Cause(t.ctx)
+	}
+	return g.consents.get().cover(w, g.task.services)
+}
+
+func (g *writeGuard) hold(w *heldWrite) {
+	w.receipt.Fate = protocol.FateHeld
+	if err := g.receipts.keep(w.receipt); err != nil {
+		g.conclude(w, g.task.unwritable(err))
+		return
+	}
+	g.task.send(w.hub, protocol.WriteVerdict{TaskID: g.task.id, ID: w.receipt.ID, Decision: protocol.DecidedHold})
+	if g.queue = append(g.queue, w); g.withdraw == nil {
+		g.withdraw = func() {}
+		g.task.spawn(g.askInTurn)
+	}
+}
+
+// conclude lets a write leave once the journal has it, or refuses it.
+func (g *writeGuard) conclude(w *heldWrite, refusal error) {
+	t := g.task
+	abandoned := w.receipt.Fate == protocol.FateAbandoned
+	if refusal == nil && !abandoned {
+		w.receipt.Fate = protocol.FateSent
+		if err := g.receipts.keep(w.receipt); err != nil {
+			refusal = t.giveUp(t.unwritable(err))
+		}
+	}
+	if refusal == nil {
+		g.consents.change(func(c *consents) { c.Retake = either(abandoned && w.step == g.step, w.step.signature(), "") })
+		t.send(w.hub, protocol.WriteVerdict{TaskID: t.id, ID: w.receipt.ID, Decision: protocol.DecidedSend})
+		return
+	}
+	// Only a Hub that hears of the refusal keeps the browser from letting an exposed write go.
+	if w.receipt.Fate = protocol.FateRefused; w.receipt.Exposed && !abandoned && !isOpen(w.hub) {
+		w.receipt.Fate = protocol.FateUnknown
+	}
+	if g.asks() {
+		g.consents.change(func(c *consents) { c.noteRefused(w) })
+	}
+	if t.life.now().Phase != state.Ended {
+		_ = g.receipts.keep(w.receipt) // It is refused all the same.
+	}
+	t.send(w.hub, protocol.WriteVerdict{TaskID: t.id, ID: w.receipt.ID, Decision: protocol.DecidedRefuse, Reason: refusal.Error()})
+}
+
+// askInTurn empties the queue. One answer often decides the writes behind the one that it was about.
+func (g *writeGuard) askInTurn() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for len(g.queue) > 0 {
+		w := g.queue[0]
+		err := g.judge(w)
+		if errors.Is(err, errMustAsk) {
+			ctx, cancel := untilClosed(g.task.ctx, w.hub.Done(), errHubLost)
+			g.withdraw = cancel
+			card := g.card(w)
+			g.mu.Unlock()
+			reply, askErr := g.task.ask(ctx, card, nil)
+			cancel()
+			g.mu.Lock()
+			if err = askErr; err == nil {
+				err = g.apply(protocol.Choice(reply), w)
+			}
+		}
+		if len(g.queue) > 0 && g.queue[0] == w { // Or else it was dropped meanwhile.
+			g.queue = g.queue[1:]
+			g.conclude(w, err)
+		}
+	}
+	g.withdraw = nil
+}
+
+func (g *writeGuard) card(w *heldWrite) protocol.Ask {
+	t := g.task
+	card := protocol.Ask{
+		Kind: protocol.AskWrites, Site: w.site, URL: clip(t.vault.Redact(w.request.Page), 2000),
+		Risk: w.risk(), Write: &w.found.Kind, Values: t.shown(write.Values(w.request)),
+	}
+	if view := w.step.view; view.Step.Do != "" {
+		card.Text, card.Step, card.Target = view.Text, &view.Step, view.Target
+	}
+	return card
+}
+
+// apply takes the person's choice about a write, and returns why it may not leave, if it may not.
+func (g *writeGuard) apply(choice protocol.Choice, w *heldWrite) error {
+	if choice == protocol.Deny {
+		w.step.denied = true
+		return errWriteDenied
+	}
+	w.step.allowed, w.step.shown = true, append(w.step.shown, w.kind())
+	g.consents.change(func(c *consents) {
+		if c.noteAllowed(w); choice == protocol.AllowTask {
+			c.allowChanges(w.site)
+		}
+	})
+	if choice == protocol.AllowAlways && w.site != "" {
+		return g.task.addGrant(w.grant())
+	}
+	return nil
+}
+
+// clearAddress judges an address that a step is about to open, so that one that acts is asked about
+// before the browser has it. Unless mayAsk is set, one that needs the person gets errMustAsk.
+func (g *writeGuard) clearAddress(ctx context.Context, step *stepConsent, url string, mayAsk bool) error {
+	w := g.classify(protocol.Outgoing{Method: http.MethodGet, URL: url, Via: protocol.ViaNavigation}, step)
+	if w == nil {
+		return nil
+	}
+	if err := g.judge(w); !errors.Is(err, errMustAsk) || !mayAsk {
+		return err
+	}
+	reply, err := g.task.ask(ctx, g.card(w), nil)
+	if err != nil {
+		return err
+	}
+	return g.apply(protocol.Choice(reply), w)
+}
+
+// ended hears from the Hub what became of a write.
+func (g *writeGuard) ended(end protocol.WriteEnd) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	receipt, changed := g.receipts.settle(end)
+	switch at := slices.IndexFunc(g.queue, func(w *heldWrite) bool { return w.receipt.ID == end.ID }); {
+	case at >= 0 && end.Fate == protocol.FateAbandoned: // The person's answer still counts, for taking the step again.
+		g.queue[at].receipt.Fate = end.Fate
+	case at >= 0:
+		g.consents.change(func(c *consents) { c.noteRefused(g.queue[at]) })
+		if g.queue = slices.Delete(g.queue, at, at+1); at == 0 {
+			g.withdraw()
+		}
+	case changed && end.Fate == protocol.FateAbandoned && g.step.allowed && receipt.Step == g.step.view.Number:
+		g.consents.change(func(c *consents) { c.Retake = g.step.signature() })
+	}
+}
+
+// close refuses what is held, once the task's context has ended.
+func (g *writeGuard) close() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, w := range g.queue {
+		g.conclude(w, state.ErrOver)
+	}
+	g.queue = nil
+}
+
+func (g *writeGuard) allowChanges(site string) {
+	g.consents.change(func(c *consents) { c.allowChanges(site) })
+}
