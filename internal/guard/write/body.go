@@ -162,7 +162,8 @@ func parseXML(text string) (root node, whole bool) {
 	closeOne := func() {
 		inner := last(open)
 		open = open[:len(open)-1]
-		open[len(open)-1].parts = append(last(open).parts, inner)
+		outer := &open[len(open)-1]
+		outer.parts = append(outer.parts, inner)
 	}
 	for tokens := 0; tokens < mostNodes && len(open) <= mostDepth; tokens++ {
 		token, err := decoder.Token()

@@ -11,7 +11,6 @@ import (
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/text/plaintext"
-	"github.com/tabhand/tabhand/internal/tool"
 )
 
 const (
@@ -36,6 +35,7 @@ var (
 
 // Values gives what would be sent, in plain form for a person: the telling fields first, without
 // empty ones and plumbing, and with secrets masked. If anything is cut, the last entry says what.
+// They are page text, in which the caller still has to spell out what is invisible.
 func Values(out protocol.Outgoing) []protocol.Argument {
 	r := parse(out)
 	var ranks [rankCount][]field
@@ -49,13 +49,13 @@ func Values(out protocol.Outgoing) []protocol.Argument {
 	var cuts []string
 	spent, shortened := 0, 0
 	for _, f := range fields[:min(len(fields), mostValues)] {
-		whole := tool.Visible(f.masked())
+		whole := strings.ToValidUTF8(f.masked(), "\ufffd")
 		value := plaintext.Shorten(whole, min(mostValueRunes, max(mostTotalRunes-spent, briefRunes)))
 		if spent += utf8.RuneCountInString(value); value != whole {
 			shortened++
 		}
 		name := cmp.Or(strings.TrimPrefix(f.name, "variables."), "text")
-		values = append(values, protocol.Argument{Name: tool.OneLine(tool.Visible(name), mostNameRunes), Value: value})
+		values = append(values, protocol.Argument{Name: plaintext.Shorten(strings.ToValidUTF8(name, "\ufffd"), mostNameRunes), Value: value})
 	}
 	if more := len(fields) - len(values); more > 0 {
 		cuts = append(cuts, counted(more, "more field"))

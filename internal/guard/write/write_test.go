@@ -18,13 +18,14 @@ func parseRow(row string) protocol.Outgoing {
 	for out.Method == "" {
 		var word string
 		word, row, _ = strings.Cut(row, " ")
-		if method, found := strings.CutPrefix(word, "override="); found {
+		switch method, overrides := strings.CutPrefix(word, "override="); {
+		case overrides:
 			out.Overrides = method
-		} else if switches[word] != nil {
+		case switches[word] != nil:
 			*switches[word] = true
-		} else if ways[word] != "" {
+		case ways[word] != "":
 			out.Via = ways[word]
-		} else {
+		default:
 			out.Method = word
 		}
 	}
@@ -148,7 +149,7 @@ func TestValues(t *testing.T) {
 		`POST /pay {"note":"use 4242-4242-4242-4242","cvc":123}`:              "note=use ••••••••4242 | cvc=••••••••",
 		`POST /pay {"ref":"4242424242424241"}`:                                "ref=4242424242424241",
 		`POST /x payload=%7B%22text%22%3A%22Hi%22%2C%22token%22%3A%22a%22%7D`: "payload.text=Hi | payload.token=••••••••",
-		"WS /live?token=a1 See you\u202e soon":                                "text=See you⟨U+202E⟩ soon",
+		"WS /live?token=a1 See you soon":                                      "text=See you soon",
 		`WS /socket.io/?EIO=4 42["say",{"text":"Hi"}]`:                        "data.text=Hi | event=say",
 		`partial POST /x {"title":"Hi","file":"AAA`:                           "title=Hi | not shown=a part that is binary, too large or not well formed",
 		"DELETE /files/4": "",
