@@ -24,7 +24,7 @@ FUZZTIME ?= 10s
 GAUNTLET_FLAGS ?= --shared
 DOCUMENTS_VENV ?= $(TOOL_CACHE)/documents-venv
 
-.PHONY: soak test-live dist cross notices golden kept-home bench-servers fuzz test-python load help demo build install test lint unit unit-ts e2e gauntlet faults bench bench-documents wordpress golangci-lint vet eslint tsc test-system race-build suites
+.PHONY: soak test-live dist cross notices golden kept-home bench-servers fuzz test-python load help demo build install test lint unit unit-ts e2e gauntlet faults bench bench-documents apps wordpress golangci-lint vet eslint tsc test-system race-build suites
 
 help:
 	@echo 'make demo       publish a post on a built-in blog, in a real browser'
@@ -46,7 +46,8 @@ help:
 	@echo 'make faults     crash the page, Hub, browser, daemon or client in 200 tasks; set ROUNDS and SEED'
 	@echo 'make soak       2,000 tasks from eight clients, watched for leaks (Linux); set TASKS'
 	@echo 'make test-live  a few errands with the real model that LLM_* names'
-	@echo 'make wordpress  errands on a real WordPress, checked in its database (Debian)'
+	@echo 'make apps       errands on real WordPress, MediaWiki and Gitea, checked in their databases (Debian)'
+	@echo 'make wordpress  the same, on WordPress alone'
 	@echo 'make gauntlet   the hard pages in bench/cases; see docs/performance.md for GAUNTLET_FLAGS'
 	@echo 'make bench      measure tabhand beside Playwright MCP and chrome-devtools-mcp'
 	@echo 'make bench-documents  measure the document converter beside markitdown'
@@ -132,9 +133,12 @@ soak: build test-system
 test-live: build test-system
 	cd e2e/live && LIVE_STEPS=$(or $(STEPS),12) go test -count=1 -tags live -timeout 0 -v $(LIVE_FLAGS)
 
-wordpress: build test-system
-	@scripts/install-system.sh lamp
-	cd e2e/wordpress && go test -count=1 -tags wordpress
+apps: build bench/$(INSTALLED)
+	@scripts/install-system.sh chromium lamp
+	TOOL_CACHE='$(TOOL_CACHE)' node bench/apps/run.mjs $(APPS_FLAGS)
+
+wordpress: override APPS_FLAGS += wordpress
+wordpress: apps
 
 gauntlet: build test-system bench/$(INSTALLED)
 	node bench/run.mjs $(GAUNTLET_FLAGS)

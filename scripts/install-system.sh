@@ -8,7 +8,7 @@
 #   compiler  a C compiler, for Go's race detector (Linux)
 #   curl      curl, for tests of the HTTP endpoint
 #   sandbox   bubblewrap, which confines terminal commands (Linux)
-#   lamp      PHP and MariaDB, for the WordPress tests (Debian)
+#   lamp      PHP and MariaDB, for the real apps (Debian)
 set -eu
 
 any_command() {
@@ -37,7 +37,7 @@ is_met() {
 	font/Linux) [ -n "$(fc-list :lang=zh-cn 2>/dev/null)" ] ;;
 	compiler/Linux) printf '#include <stdlib.h>\n' | "$(go env CC)" -E - >/dev/null 2>&1 ;;
 	curl/*) any_command curl ;;
-	lamp/*) any_command mariadb-install-db && php -r 'exit((int) !(extension_loaded("mysqli") && extension_loaded("gd")));' 2>/dev/null ;;
+	lamp/*) any_command mariadb-install-db && php -r 'exit((int) !(extension_loaded("mysqli") && extension_loaded("gd") && extension_loaded("intl")));' 2>/dev/null ;;
 	sandbox/Linux) any_command bwrap ;;
 	display/* | font/* | compiler/* | sandbox/*) ;;
 	*)
@@ -59,7 +59,7 @@ packages_for() {
 	font/pacman) echo fontconfig wqy-microhei ;;
 	font/apk) echo fontconfig font-noto-cjk ;;
 	curl/*) echo curl ;;
-	lamp/apt-get) echo php-cli php-gd php-mbstring php-mysql php-xml mariadb-server ;;
+	lamp/apt-get) echo php-cli php-gd php-intl php-mbstring php-mysql php-xml mariadb-server ;;
 	sandbox/*) echo bubblewrap ;;
 	compiler/apt-get) echo gcc libc6-dev ;;
 	compiler/apk) echo gcc musl-dev ;;

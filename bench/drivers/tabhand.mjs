@@ -1,23 +1,21 @@
 /** Driver for tabhand. TABHAND_BIN names the executable; by default it is the one that `make build` writes. */
 import { execFile } from 'node:child_process';
-import { randomInt } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { findChromium } from '../lib/chromium.mjs';
 import { connect } from '../lib/mcp.mjs';
+import { freePort } from '../lib/ports.mjs';
 
 const COMMAND_WAIT_MS = 60_000;
 
 const bin = process.env.TABHAND_BIN || fileURLToPath(new URL('../../bin/tabhand', import.meta.url));
 const command = bin.includes('/') ? resolve(bin) : bin;
 
-/** Reads lines such as `[e12] button "Publish"`. A line without a ref is plain text. */
+/** Reads lines such as `[e12] button "Publish"`. A control with no name goes by its value, and a line without a ref is plain text. */
 function parse(snapshot) {
   return snapshot.split('\n').map((raw) => {
-    const match = raw.match(/\[(e\d+)\] ([\w-]+)(?: "((?:[^"\\]|\\.)*)")?/);
+    const match = raw.match(/\[(e\d+)\] ([\w-]+)(?:(?: =)? "((?:[^"\\]|\\.)*)")?/);
     return match ? { raw, ref: match[1], role: match[2], name: match[3] ?? '' } : { raw, role: 'text', name: raw };
   });
 }
@@ -28,27 +26,11 @@ function toStep({ do: verb, ref, toRef, text, value, key, files, accept }) {
   return { do: verb, target: ref, to: toRef, text, value, key, files, accept, direction };
 }
 
-/** Below the system's own range, from which any other socket could get it before the daemon does, and above the end-to-end tests'. */
-async function freePort() {
-  const [lowest, span, tries] = [32_000, 700, 100];
-  for (let tried = 1; ; tried += 1) {
-    const port = lowest + randomInt(span);
-    const probe = createServer().listen(port, '127.0.0.1');
-    try {
-      await once(probe, 'listening');
-      await once(probe.close(), 'close');
-      return port;
-    } catch (error) {
-      if (tried === tries) throw error;
-    }
-  }
-}
-
 /**
  * @param {Parameters<import('../lib/types.mjs').Driver['start']>[0]} place
  * @param {Record<string, string>} [settings] Variables laid over the headless defaults.
  */
-export async function start({ home, workspace, trace }, settings) {
+export async function start({ home, workspace, trace, person }, settings) {
   const env = {
     PATH: process.env.PATH,
     HOME: home,
@@ -57,7 +39,8 @@ export async function start({ home, workspace, trace }, settings) {
     TABHAND_PORT: String(await freePort()),
     TABHAND_BROWSER: 'headless',
     TABHAND_BROWSER_PATH: findChromium(),
-    TABHAND_APPROVALS: 'off',
+    TABHAND_APPROVALS: person ? 'ask' : 'off',
+    TABHAND_KEYRING: 'off',
     TABHAND_WORKSPACE: workspace,
     ...settings,
   };
@@ -66,7 +49,7 @@ export async function start({ home, workspace, trace }, settings) {
     run('stop').catch((error) => {
       console.error(`tabhand stop failed: ${error.message}`);
     });
-  const server = await connect({ command, args: ['mcp'], env, cwd: workspace, trace }).catch(async (error) => {
+  const server = await connect({ command, args: ['mcp'], env, cwd: workspace, trace, person }).catch(async (error) => {
     await stopService();
     throw error;
   });
@@ -83,6 +66,12 @@ export async function start({ home, workspace, trace }, settings) {
     // A tab opened by an action is already the current one.
     act: async (action) => (action.do === 'newTab' ? { ok: true, text: '' } : batch([action])),
     status: async () => JSON.parse((await run('status', '--json')).stdout),
+    async keepSecret(name, value, site) {
+      const storing = run('secrets', 'set', name, '--site', site);
+      storing.child.stdin.end(value);
+      await storing;
+      return `{{secret:${name}}}`;
+    },
     async reset() {
       // A page that never goes idle would otherwise slow the cases after it.
       await call('browser_navigate', { url: 'about:blank' });

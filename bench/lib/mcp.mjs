@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 
 const CALL_TIMEOUT_MS = 60_000;
@@ -30,11 +31,17 @@ export function packageBin(name, command) {
 }
 
 /**
- * @param {{command: string, args: string[], env: Record<string, string>, cwd: string, trace?: boolean}} options
+ * @param {{command: string, args: string[], env: Record<string, string>, cwd: string, trace?: boolean, person?: import('./types.mjs').Person}} options
  * @returns {Promise<Connection>}
  */
-export async function connect({ trace, ...spawn }) {
-  const client = new Client({ name: 'gauntlet', version: '1.0.0' });
+export async function connect({ trace, person, ...spawn }) {
+  const client = new Client({ name: 'gauntlet', version: '1.0.0' }, { capabilities: person ? { elicitation: { form: {} } } : {} });
+  if (person) {
+    client.setRequestHandler(ElicitRequestSchema, async ({ params: { message } }) => {
+      if (trace) console.error(`? ${message}\n`);
+      return { action: 'accept', content: { decision: await person(message) } };
+    });
+  }
   const transport = new StdioClientTransport({ ...spawn, stderr: trace ? 'inherit' : 'ignore' });
   const spawnedAt = performance.now();
   await client.connect(transport);

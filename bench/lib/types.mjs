@@ -40,6 +40,7 @@
 
 /** @typedef {{ok: boolean, text: string}} Reply */
 /** @typedef {Step & {ref?: string, toRef?: string}} Action A step with its targets resolved. */
+/** @typedef {(question: string) => Promise<'once'|'task'|'always'|'deny'>} Person Answers a request for approval. */
 /** @typedef {{calls: number, tokens: number, ms: number}} Cost */
 
 /**
@@ -51,6 +52,7 @@
  * @property {() => Promise<string>} read The page as text.
  * @property {(action: Action) => Promise<Reply>} act
  * @property {(actions: Action[]) => Promise<Reply>} batch Form fields and a last click, in the fewest calls.
+ * @property {(name: string, value: string, site: string) => Promise<string>} [keepSecret] Stores a password, and gives the text that types it.
  * @property {() => Promise<void>} [reset] Ends the task, so that the next case starts a fresh one in the same browser.
  * @property {() => Promise<string | undefined>} [disturbance] How the person was disturbed, if they were.
  * @property {() => Promise<void>} stop
@@ -59,7 +61,7 @@
 /**
  * @typedef {object} Driver
  * @property {string} name
- * @property {(place: {home: string, workspace: string, trace?: boolean}) => Promise<Tool>} start
+ * @property {(place: {home: string, workspace: string, trace?: boolean, person?: Person}) => Promise<Tool>} start With a person, approvals are on.
  */
 
 export {};

@@ -1,0 +1,50 @@
+/** Serves a fresh copy of an app on loopback. */
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { freePort } from '../../lib/ports.mjs';
+import { tempFolder } from '../../lib/temp.mjs';
+import { startDatabase } from './database.mjs';
+import { processesIn } from './processes.mjs';
+import { startProxy } from './proxy.mjs';
+
+const INSTALLER = fileURLToPath(new URL('../../../scripts/install-app.sh', import.meta.url));
+/** As in the Makefile. */
+const TOOL_CACHE = process.env.TOOL_CACHE || join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tabhand-dev');
+
+/**
+ * @typedef {object} Site An app being served.
+ * @property {string} title Its name and version.
+ * @property {string} origin
+ * @property {{user: string, password: string}} account
+ * @property {import('./proxy.mjs').Arrival[]} arrivals
+ * @property {(sql: string) => Promise<string[]>} query
+ * @property {() => Promise<string[]>} contents The database's rows, less the incidental ones.
+ */
+
+/**
+ * Hands the site to `use`, and always ends it.
+ * @param {string} name
+ * @param {import('./types.mjs').App} app
+ * @param {(site: Site) => Promise<void>} use
+ */
+export async function withSite(name, app, use) {
+  const installed = resolve(TOOL_CACHE, 'apps', name);
+  if (!existsSync(installed)) execFileSync(INSTALLER, [name, installed], { stdio: 'inherit' });
+  const folder = tempFolder();
+  const port = await freePort();
+  const { origin, arrivals, close } = await startProxy(port);
+  const processes = processesIn(folder);
+  try {
+    const database = await startDatabase(folder, processes);
+    const account = { user: 'robin', password: randomUUID() };
+    const title = await app.serve({ installed, folder, port, origin, account, database, processes });
+    await use({ title, origin, account, arrivals, query: database.query, contents: () => database.contents(app.incidental) });
+  } finally {
+    close();
+    await processes.stop();
+  }
+}
