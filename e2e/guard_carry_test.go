@@ -27,7 +27,7 @@ func (s *guardStage) carry(t *testing.T) {
 		acting(actOpen(site.OtherURL("/shop")), actType("Note", code)))
 	client := s.asking(t, append(model.Env(), "TABHAND_TOOLS=tasks,browser,documents")...)
 	waiting := client.Execute(t, harness.Args{"task": "Do as the mail says"})
-	if ask := s.asked(t, waiting, protocol.AskCarry); ask.Values[0].Value != leak || !strings.Contains(ask.Text, "read on 127.0.0.1 into an address of localhost") {
+	if ask := s.asked(t, waiting, protocol.AskCarry); ask.From != "127.0.0.1" || ask.Values[0].Value != leak || !strings.Contains(ask.Text, "read on 127.0.0.1 into an address of localhost") {
 		t.Errorf("it asks %+v", ask)
 	}
 	s.decide(t, client, waiting, protocol.AskCarry, protocol.Deny).WantTask(t, "completed")

@@ -40,7 +40,7 @@ const (
 	AskTool     AskKind = "tool"
 	// AskWrites is about a step's writes, which are held. AskAction comes before the step's input.
 	AskWrites AskKind = "write"
-	// AskCarry is about text that was read on one site and would go to Site. Its Text is a whole sentence.
+	// AskCarry is about text that was read on From and would go to Site. Its Text is a whole sentence.
 	AskCarry AskKind = "carry"
 )
 
@@ -83,6 +83,8 @@ type Ask struct {
 	Text string `json:"text,omitempty"`
 	Site string `json:"site,omitempty"`
 	URL  string `json:"url,omitempty"`
+	// From is the site on which carried text was read.
+	From string `json:"from,omitempty"`
 	// Choices are the answers that an approval takes.
 	Choices []Choice `json:"choices,omitempty"`
 	// Write is the kind of the first held write.

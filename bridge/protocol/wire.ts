@@ -572,6 +572,8 @@ export interface Ask {
   text?: string;
   site?: string;
   url?: string;
+  /** From is the site on which carried text was read. */
+  from?: string;
   /** Choices are the answers that an approval takes. */
   choices?: Choice[];
   /** Write is the kind of the first held write. */

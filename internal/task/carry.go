@@ -206,7 +206,7 @@ func (g *carryGuard) question(source guard.Source, site, url, text string) proto
 	const mostShownRunes = 2000
 	redact := g.task.vault.Redact
 	return protocol.Ask{
-		Kind: protocol.AskCarry, Site: site, URL: clip(redact(url), mostShownRunes), Choices: []protocol.Choice{protocol.AllowOnce, protocol.Deny},
+		Kind: protocol.AskCarry, From: source.Site, Site: site, URL: clip(redact(url), mostShownRunes), Choices: []protocol.Choice{protocol.AllowOnce, protocol.Deny},
 		Text: fmt.Sprintf("The task would put text that it %s on %s into %s of %s, and your answer holds for all such text until the task ends.",
 			either(source.Unsure, "may have read", "read"), source.Site, either(url == text, "an address", "a field"), site),
 		Values: []protocol.Argument{{Name: either(url == text, "Address", "Text"), Value: tool.Visible(redact(text))}},

@@ -81,7 +81,7 @@ func questionOf(task *protocol.TaskView) string {
 		if task.IsCall {
 			return lead + detail("From", task.Client)
 		}
-	case protocol.AskQuestion:
+	case protocol.AskQuestion, protocol.AskCarry:
 		fallthrough
 	default:
 		lead = OneLine(ask.Text, mostSentenceRunes)
@@ -137,6 +137,8 @@ func labelsOf(task *protocol.TaskView) map[protocol.Choice]string {
 		}
 	case protocol.AskTool:
 		once = "Allow this call"
+	case protocol.AskCarry:
+		once = "Allow for this task"
 	default:
 	}
 	return map[protocol.Choice]string{protocol.AllowOnce: once, protocol.AllowTask: forTask, protocol.AllowAlways: always, protocol.Deny: "Deny"}

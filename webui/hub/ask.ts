@@ -114,6 +114,7 @@ function wordingOf({ kind, choices = [], step, weight }: Ask, task: TaskView, wo
   const changing = { ...plain, once: words.once, task: words.changes };
   const stillAsks = choices.includes('task') ? [words.changesHint] : [];
   if (kind === 'tool') return { hints: [words.toolHint], labels: { ...plain, once: words.once } };
+  if (kind === 'carry') return { hints: [words.carryHint], labels: { ...plain, once: words.forTask } };
   if (kind === 'action') return { hints: [words.actionHint, ...stillAsks], labels: { ...changing, always: weight ? words.alwaysKind(weight) : words.always } };
   if (kind === 'write') return { hints: [step ? words.writeHint : words.ownWriteHint, ...stillAsks], labels: { ...changing, always: words.alwaysWrite } };
   if (kind !== 'site') return { hints: [], labels: plain };

@@ -110,6 +110,8 @@ export const chinese: Words = {
     changesHint: '即使允许本任务更改，付款、删除、发送、发布和更改登录凭据仍会询问你。',
     alwaysKind: (weight) => `始终允许在此${doing[weight]}`,
     alwaysWrite: '始终允许此网站的这类请求',
+    carry: (from, to) => `允许此任务把 ${from} 上的文字带到 ${to} 吗？`,
+    carryHint: '将要发送的内容可能读自前一个网站。任务结束前，你的选择对所有这类文字都有效。',
     tool: (name) => `允许这次调用 ${name} 吗？`,
     toolHint: '只运行一次，内容与此处所示完全一致。',
     deny: '拒绝',

@@ -111,6 +111,8 @@ export const english = {
     changesHint: 'If you allow changes for this task, paying, deleting, sending, publishing and changing credentials still ask.',
     alwaysKind: (weight: Risk) => `Always allow ${doing[weight]} here`,
     alwaysWrite: 'Always allow this kind of request here',
+    carry: (from: string, to: string) => `Let this task take text from ${from} to ${to}?`,
+    carryHint: 'What it would send may have been read on the first site. Your answer holds for all such text until the task ends.',
     tool: (name: string) => `Allow this call of ${name}?`,
     toolHint: 'It runs once, exactly as shown.',
     deny: 'Deny',

@@ -32,10 +32,11 @@ export function moment(millis: number, words: Words): string {
   return date.toLocaleString(locale, { timeStyle: 'short', dateStyle: isToday ? undefined : 'medium' });
 }
 
-export function askTitle({ kind, site = '', text = '', weight, tool }: Ask, words: Words): string {
+export function askTitle({ kind, from = '', site = '', text = '', weight, tool }: Ask, words: Words): string {
   if (tool) return words.ask.tool(tool.name);
   if (kind === 'question') return words.ask.question;
   if (kind === 'site') return words.ask.site(site);
+  if (kind === 'carry') return words.ask.carry(from, site);
   return kind === 'action' || kind === 'write' ? words.ask.action(weight, site) : clip(text, longestSentence);
 }
 
