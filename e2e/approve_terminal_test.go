@@ -58,6 +58,8 @@ func testTerminalApprovals(t *testing.T, world *harness.World) {
 		world.Run(t, "sites", "remove", "run.localhost").WantError(t, "nothing is allowed")
 	})
 
+	t.Run("a write is shown with its values, and what is allowed for good serves a script", func(t *testing.T) { testTerminalWrites(t, world) })
+
 	t.Run("run takes no approval from a pipe", func(t *testing.T) {
 		shop := newShop(t)
 		command := world.Command(context.Background(), runArgs(t, shop.errand("piped"))...)
@@ -83,6 +85,40 @@ func testTerminalApprovals(t *testing.T, world *harness.World) {
 		client.Call(t, "get_status", harness.Args{"task_id": id, "wait_seconds": 30}).WantTask(t, "stopped")
 		shop.wantVisits(t, 1)
 	})
+}
+
+// notePage saves by a button whose label says nothing of the kind.
+const notePage = `<form method=post action=/notes/7><textarea name=note aria-label=Note></textarea><button>Apply</button></form>`
+
+func editNote(text string) []harness.Step {
+	return []harness.Step{{"do": "type", "target": "Note", "text": text}, {"do": "click", "target": "Apply"}}
+}
+
+func testTerminalWrites(t *testing.T, world *harness.World) {
+	shop := newShop(t)
+	shop.Page("/", notePage)
+	shop.Page("/notes/7", "Kept")
+	errand := harness.Args{"task": "Edit the note", "steps": append([]harness.Step{{"do": "navigate", "url": shop.at("notes")}}, editNote("Dear Ana\nFrom: me")...)}
+	run := runArgs(t, errand)
+
+	asked := world.Terminal(t, run...).Answer(t, "Always allow reading", "a").Answer(t, "this kind of request", "a").Wait(t)
+	asked.Want(t, "Request: POST /notes/*", "- note: Dear Ana", "\n      | From: me", "Task completed.")
+	world.Run(t, "sites").Want(t, "change something by POST /notes/*")
+	world.Run(t, "sites", "--json").Want(t, `"path": "/notes/*"`)
+	_, id, _ := strings.Cut(world.Run(t, run...).Want(t, "Task completed.").Stdout, "task_id: ")
+	id = strings.Fields(id)[0]
+	world.Run(t, "tasks", "show", id).Want(t, "  sent: POST /notes/7 200\n")
+	world.Run(t, "tasks", "show", id, "--json").Want(t, `"writes": []`, `"status": 200`)
+	world.Run(t, runArgs(t, errand, "--read-only")...).WantError(t, "not sent: POST /notes/7")
+
+	world.Run(t, "sites", "remove", "notes.localhost", "--only", "POST /notes/*").Want(t)
+	world.Terminal(t, run...).Answer(t, "this kind of request", "t").Wait(t).Want(t, "Task completed.")
+	if got := len(shop.Requests("/notes/7")); got != 3 {
+		t.Errorf("the note was saved %d times, want 3", got)
+	}
+	world.Terminal(t, run...).Answer(t, "this kind of request", "a").Wait(t).Want(t)
+	world.Run(t, "sites", "remove", "notes.localhost").Want(t)
+	world.Run(t, "sites", "remove", "notes.localhost").WantError(t, "nothing is allowed")
 }
 
 func TestTheSecretsCommand(t *testing.T) {

@@ -110,6 +110,35 @@ func (s *hubScene) approveActions(t *testing.T) {
 	wantPublished(3)
 }
 
+func (s *hubScene) approveWrites(t *testing.T) {
+	s.site.Page("/note", notePage)
+	s.site.Page("/notes/7", "Kept")
+	steps := append([]harness.Step{s.open("/note")}, editNote("<b>Dear</b> Ana")...)
+	id := s.begin(t, s.client, "Edit the note, and be denied", steps...)
+	for _, text := range []string{"Allow a change on 127.0.0.1?", "Click the “Apply” button", "<b>Dear</b> Ana", "POST /notes/*"} {
+		s.hub.WaitUntil(t, "document.querySelector('.ask')?.textContent.includes("+strconv.Quote(text)+")")
+	}
+	s.hub.WaitUntil(t, "document.querySelector('.ask img')?.naturalWidth && document.querySelector('.ask .solid:enabled')")
+	s.wantAccessible(t, "asking for a write")
+	s.hub.Click(t, "Deny")
+	s.wantEnd(t, id, "failed")
+	s.hub.WaitUntil(t, "document.querySelector('.receipt[data-status]')?.textContent === 'Not sent · POST /notes/7'")
+
+	id = s.begin(t, s.client, "Edit the note", steps...)
+	s.hub.Click(t, "Always allow this kind of request here")
+	s.wantEnd(t, id, "completed")
+	s.hub.WaitUntil(t, "document.querySelector('.receipt:not([data-status])')?.textContent === 'Sent · POST /notes/7 → 200'")
+	if got := len(s.site.Requests("/notes/7")); got != 1 {
+		t.Errorf("the note was saved %d times, want once", got)
+	}
+
+	s.hub.Click(t, "Sites")
+	s.waitRows(t, "3")
+	s.hub.Click(t, "Revoke 127.0.0.1: Allowed: changes by POST /notes/*")
+	s.waitRows(t, "2")
+	s.hub.Click(t, "Tasks")
+}
+
 func (s *hubScene) approveCommand(t *testing.T) {
 	line := "echo '<b>" + strings.Repeat("wide ", 60) + "</b>' > /dev/null\necho made > by-command"
 	client := s.world.With("TABHAND_TOOLS=tasks,terminal").Client(t, s.person.Env...)

@@ -38,6 +38,7 @@ func TestHubLetsThePersonWatchAndStepIn(t *testing.T) {
 	}{
 		{"a site is denied, allowed for a task, and allowed for good", s.approveSites},
 		{"a sensitive action is denied, allowed once, and allowed for good", s.approveActions},
+		{"a write is shown with its values, and has a receipt and a grant", s.approveWrites},
 		{"a command is shown whole, and allowed", s.approveCommand},
 		{"arrow keys choose a task, and only a task that is seen streams", s.lookAway},
 		{"pause and resume", s.pauseAndResume},
