@@ -57,8 +57,9 @@ func ApprovalOf(task *protocol.TaskView) (Approval, bool) {
 func questionOf(task *protocol.TaskView) string {
 	const mostSentenceRunes = 600
 	ask := task.Ask
-	var lead string
+	lead := OneLine(ask.Text, mostSentenceRunes)
 	switch ask.Kind {
+	case protocol.AskCarry, protocol.AskQuestion: // Their text says it all.
 	case protocol.AskSite:
 		lead = fmt.Sprintf("A task wants to use %s in your browser.", ask.Site)
 	case protocol.AskAction:
@@ -81,10 +82,6 @@ func questionOf(task *protocol.TaskView) string {
 		if task.IsCall {
 			return lead + detail("From", task.Client)
 		}
-	case protocol.AskQuestion, protocol.AskCarry:
-		fallthrough
-	default:
-		lead = OneLine(ask.Text, mostSentenceRunes)
 	}
 	return lead + valueLines(ask.Values) + detail("Page", ask.URL) + detail("Task", task.Task) + detail("From", task.Client)
 }
@@ -139,7 +136,7 @@ func labelsOf(task *protocol.TaskView) map[protocol.Choice]string {
 		once = "Allow this call"
 	case protocol.AskCarry:
 		once = "Allow for this task"
-	default:
+	case protocol.AskQuestion:
 	}
 	return map[protocol.Choice]string{protocol.AllowOnce: once, protocol.AllowTask: forTask, protocol.AllowAlways: always, protocol.Deny: "Deny"}
 }
@@ -176,14 +173,13 @@ func Visible(text string) string {
 
 // Deed words a risk as something to do. No risk is a plain change.
 func Deed(risk protocol.Risk) string {
-	switch risk {
-	case protocol.RiskPay:
+	if risk == protocol.RiskPay {
 		return "pay"
-	case protocol.RiskCredentials:
-		return "change credentials"
-	default:
-		return cmp.Or(string(risk), "change") + " something"
 	}
+	if risk == protocol.RiskCredentials {
+		return "change credentials"
+	}
+	return cmp.Or(string(risk), "change") + " something"
 }
 
 func detail(label, text string) string {

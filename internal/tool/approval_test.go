@@ -60,6 +60,7 @@ func TestEachChoiceIsWordedForWhatItAllows(t *testing.T) {
 		{protocol.Ask{Kind: protocol.AskAction, Risk: protocol.RiskPay, Choices: all}, false, []string{"Allow this step", changes, "Always allow tasks to pay on", "Deny"}},
 		{protocol.Ask{Kind: protocol.AskWrites, Step: &protocol.Step{}, Choices: all}, false, []string{"Allow this step, with all", changes, "Always allow this kind of request", "Deny"}},
 		{protocol.Ask{Kind: protocol.AskWrites, Choices: noTask}, false, []string{"Allow once", "Always allow this kind of request", "Deny"}},
+		{protocol.Ask{Kind: protocol.AskCarry, Choices: []protocol.Choice{protocol.AllowOnce, protocol.Deny}}, false, []string{"Allow for this task", "Deny"}},
 		{protocol.Ask{Kind: "other", Choices: all}, false, []string{"Allow", "Allow for this task", "Always allow", "Deny"}},
 	} {
 		options := approvalFor(c.ask, c.readOnly).Options
