@@ -73,6 +73,7 @@ export const chinese: Words = {
       held: '已暂扣',
       sent: '已发送',
       answered: '已发送',
+      unawaited: '已发送，但页面没有等待响应',
       broken: '已发送，但连接中断',
       refused: '未发送',
       abandoned: '未发送，页面已放弃',

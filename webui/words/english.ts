@@ -74,6 +74,7 @@ export const english = {
       held: 'Held',
       sent: 'Sent',
       answered: 'Sent',
+      unawaited: 'Sent, but the page did not wait for the answer',
       broken: 'Sent, but the connection failed',
       refused: 'Not sent',
       abandoned: 'Not sent, as the page gave up',
