@@ -118,7 +118,7 @@ func (s *hubScene) approveWrites(t *testing.T) {
 	for _, text := range []string{"Allow a change on 127.0.0.1?", "Click the “Apply” button", "<b>Dear</b> Ana", "POST /notes/*"} {
 		s.hub.WaitUntil(t, "document.querySelector('.ask')?.textContent.includes("+strconv.Quote(text)+")")
 	}
-	s.hub.WaitUntil(t, "document.querySelector('.ask img')?.naturalWidth && document.querySelector('.ask .solid:enabled')")
+	s.hub.WaitUntil(t, "document.querySelector('.screen img')?.naturalWidth && document.querySelector('.ask .solid:enabled')")
 	s.wantAccessible(t, "asking for a write")
 	s.hub.Click(t, "Deny")
 	s.wantEnd(t, id, "failed")
