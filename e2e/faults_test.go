@@ -103,7 +103,7 @@ func TestFaults(t *testing.T) {
 		redirect()
 		// A tab answers only once its navigation has ended, and the next call starts a daemon.
 		person.WaitTab(t, site.URL("/form")).Eval(t, "0", nil)
-		client.Call(t, "get_status", harness.Args{"task_id": id, "wait_seconds": 150}).WantTask(t, "waiting", "Step 3 of the list", "may have happened")
+		client.Call(t, "get_status", harness.Args{"task_id": id, "wait_seconds": 150}).WantTask(t, "waiting", "Step 3 of the list", "POST /send was answered 303")
 		if arrived := arrivals(site); len(arrived) != 1 {
 			t.Errorf("the site received %q", arrived)
 		}
@@ -155,7 +155,7 @@ func (r *faultRound) play(fault fault, byModel bool, random *rand.Rand) string {
 	id, ending := result.TaskID(r.T), ""
 	defer r.client.Call(r.T, "stop_task", harness.Args{"task_id": id})
 	if result.Headline() == "Task waiting." {
-		if byModel || !regexp.MustCompile(`may have happened|lost`).MatchString(result.Text) {
+		if byModel || !regexp.MustCompile(`may have happened|was cut off|lost`).MatchString(result.Text) {
 			r.Fatalf("the task waits though it could have gone on: %s", result)
 		}
 		r.Log(result.Text)
@@ -193,7 +193,7 @@ func (r *faultRound) checkForms(result harness.Result, byModel bool) {
 		}
 	case headline != "Task stopped." && headline != "Task failed.":
 		r.Error("the task has not ended")
-	case !regexp.MustCompile(`may have happened|page was lost`).MatchString(result.Text):
+	case !regexp.MustCompile(`may have happened|was cut off|was lost`).MatchString(result.Text):
 		r.Error("the task ended short, and does not name the crash as the cause")
 	}
 }

@@ -16,7 +16,8 @@ const notRepeated = "It may have taken effect, so resume_task neither repeats it
 // failedOnceSent reports whether a journalled step failed, and yet cannot be tried again without harm.
 func failedOnceSent(steps []protocol.Step, step store.Step) bool {
 	// The journal's copy of a step lacks the text that says whether it only types.
-	return step.Sent && (step.Place < 1 || step.Place > len(steps) || !steps[step.Place-1].OnlyFills())
+	sent := step.Sent || step.Failure == protocol.FailDisconnected && step.Status == protocol.StepFailed && slices.ContainsFunc(step.Writes, protocol.Receipt.Left)
+	return sent && (step.Place < 1 || step.Place > len(steps) || !steps[step.Place-1].OnlyFills())
 }
 
 // placeInList finds where a list goes on, with a line for each step behind it whose outcome is unknown.

@@ -48,7 +48,7 @@ export async function perform(tabs: Tabs, action: Action, last: boolean, permit:
   const unsent = run?.announced && end.ending !== 'paused' ? writes.takeTrouble() : undefined;
   if (unsent && !refusal && end.ending !== 'unknown') end = failed(unsent.reason, `${run?.claim ?? 'an earlier step was taken'}, but ${unsent.message}`);
   // It left nothing that a second try would send twice.
-  const mayRetake = unsent?.reason === 'write_abandoned' && writes.sent === sentBefore;
+  const mayRetake = unsent !== undefined && unsent.reason !== 'not_allowed' && writes.sent === sentBefore;
   cut.stepEnded();
   if (run) {
     tabs.aftermath.note(run, moves(run.step));
