@@ -1,15 +1,16 @@
 package e2e
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/e2e/harness"
 )
 
-// retrying sends its note until it gets through, and tells the site of each failure.
+// retrying sends its note until it gets through, and notes that it failed.
 const retrying = `<script>const note = (text) => fetch('/notes', {method: 'POST', body: 'text=' + text, keepalive: true})
-	.catch(() => { report('refused'); setTimeout(note, 100, text) })</script>
+	.catch(() => { window.refused = true; setTimeout(note, 100, text) })</script>
 	<button onclick="note('Task')">Go</button><button onclick="note('Person')">Mine</button>`
 
 // held is a task whose write waits for the person.
@@ -72,14 +73,15 @@ func (h held) wantOnlyThePersons(t *testing.T) {
 	h.tab.Eval(t, "new Promise((resolve) => setTimeout(resolve, 300))", nil)
 	h.tab.Click(t, "Mine")
 	h.site.WaitRequest(t, "/notes")
-	if got := written(h.site); len(got) != 1 || got[0].Body != "text=Person" {
-		t.Errorf("the site received %+v", got)
+	if got := bodies(written(h.site)); !slices.Equal(got, []string{"text=Person"}) {
+		t.Errorf("the site received %q", got)
 	}
 }
 
 func (s *guardStage) failsClosed(t *testing.T) {
 	t.Run("on a denial", func(t *testing.T) {
 		h := s.hold(t, retrying)
+		harness.Eventually(t, "the card's picture", func() bool { return s.asked(t, h.waiting, protocol.AskWrites).HasPicture })
 		s.decide(t, h.caller, h.waiting, protocol.AskWrites, protocol.Deny).WantTask(t, "failed", "did not allow it", "is reloaded", "\nnot sent: POST /notes")
 		h.waitLetGo(t)
 		h.wantOnlyThePersons(t)
@@ -108,7 +110,7 @@ func (s *guardStage) failsClosed(t *testing.T) {
 		h := s.hold(t, retrying)
 		defer h.stop(t)
 		h.cancelBar(t)
-		h.site.WaitReport(t, "refused")
+		h.tab.WaitUntil(t, "window.refused")
 		h.wantOnlyThePersons(t)
 		h.waitFate(t, protocol.FateRefused)
 	})
@@ -136,7 +138,7 @@ func (s *guardStage) failsClosed(t *testing.T) {
 	t.Run("on a Hub reload", func(t *testing.T) {
 		h := s.hold(t, retrying)
 		s.person.Hub(t).CDP(t, "Page.reload", nil, nil)
-		h.site.WaitReport(t, "refused")
+		h.tab.WaitUntil(t, "window.refused")
 		h.waitFate(t, protocol.FateRefused)
 		h.stop(t)
 		h.waitLetGo(t)
@@ -145,10 +147,17 @@ func (s *guardStage) failsClosed(t *testing.T) {
 	t.Run("on a daemon crash", func(t *testing.T) {
 		h := s.hold(t, retrying)
 		s.world.KillDaemon(t)
-		h.site.WaitReport(t, "refused")
+		h.tab.WaitUntil(t, "window.refused")
 		h.caller.Call(t, "get_status", harness.Args{"task_id": h.id, "wait_seconds": 60}).WantTask(t, "waiting").WantNone(t, "may have happened")
 		h.stop(t).Want(t, "\nnot sent: POST /notes")
 		h.waitLetGo(t)
 		h.wantOnlyThePersons(t)
 	})
+}
+
+func bodies(requests []harness.Request) (all []string) {
+	for _, request := range requests {
+		all = append(all, request.Body)
+	}
+	return all
 }

@@ -95,6 +95,9 @@ func (s *guardStage) kindsOfWrite(t *testing.T) {
 			if ask := s.asked(t, waiting, protocol.AskWrites); !strings.Contains(fmt.Sprint(ask.Values), "Hello") || ask.Text == "" || len(written(site)) > 0 {
 				t.Fatalf("it asks %+v, and the site has %+v", ask, written(site))
 			}
+			if name == "a form" {
+				harness.Eventually(t, "the card's picture", func() bool { return s.asked(t, waiting, protocol.AskWrites).HasPicture })
+			}
 			s.decide(t, caller, waiting, protocol.AskWrites, protocol.AllowOnce).WantTask(t, "completed", "\nsent: "+c.receipt)
 			harness.Eventually(t, "the write", func() bool { return len(written(site)) > 0 })
 			if got := written(site); len(got) != 1 || !strings.Contains(got[0].Body+got[0].Form.Encode(), "Hello") {

@@ -39,7 +39,7 @@ export class Agent {
   private readonly marker: Marker;
   /** The latest step, until it has a picture. */
   private unpictured: { order: number; index: number } | undefined;
-  private picturing: Promise<void> | undefined;
+  private picturing: Promise<WireImage | undefined> | undefined;
   private cancelThumbnail: (() => void) | undefined;
   private readonly superseded = Promise.withResolvers<undefined>();
 
@@ -189,9 +189,10 @@ export class Agent {
   /** A card without a picture can still be answered. */
   private showHeld(): void {
     const tab = this.tabs.current;
-    if (!tab?.cdp.attached || this.picturing) return;
-    const show = ({ image }: { image: WireImage }): void => this.outlet.send({ type: 'picture', task_id: this.taskId, order: 0, index: 0, for_approval: true, image });
-    this.picturing = screenshot(tab, {}).then(show, () => undefined).finally(() => (this.picturing = undefined));
+    if (!tab?.cdp.attached) return;
+    // Holds that come together share one picture, which is sent for each since the first may come before its card is open.
+    this.picturing ??= screenshot(tab, {}).then(({ image }) => image, () => undefined).finally(() => (this.picturing = undefined));
+    void this.picturing.then((image) => image && this.outlet.send({ type: 'picture', task_id: this.taskId, order: 0, index: 0, for_approval: true, image }));
   }
 
   private touched(since: number): void {

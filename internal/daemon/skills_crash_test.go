@@ -34,6 +34,9 @@ func (s *scene) afterCrash() *scene {
 	home := newHome(s.T)
 	_, err := s.database().Exec("VACUUM INTO ?", home.Database())
 	s.must(err)
+	if key, err := os.ReadFile(s.config.Home.DatabaseKeyFile()); err == nil {
+		s.must(os.WriteFile(home.DatabaseKeyFile(), key, 0o600))
+	}
 	next := openScene(s.T, home, config.Model{}, time.Hour)
 	next.config.Settings = s.config.Settings
 	next.client.Close()

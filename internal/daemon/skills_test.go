@@ -99,3 +99,17 @@ func TestAReplaysReadsAndChecksAreNamedInTheTimeline(t *testing.T) {
 		t.Fatalf("the timeline is %+v", steps)
 	}
 }
+
+func TestAReplayNamesTheEncodingThatWasGuessed(t *testing.T) {
+	s := newScene(t, config.Model{}, 0)
+	s.writeSkill("order", "", "- {do: click, target: 'Gr\xf6\xdfere Bestellung f\xfcr M\xe4rz \xe4ndern'}\n")
+	s.connect()
+	pending := s.start(tool.ExecuteTask, args{"skill": "order"})
+	order := s.takeOrder()
+	s.intend(order, 0, protocol.Subject{Role: "button"})
+	s.succeedFirst(order)
+	s.report(order)
+	s.report(expect[protocol.Order](s))
+	s.release()
+	s.want(pending, "Task completed.", "was read as")
+}

@@ -93,10 +93,18 @@ func (a *asker) decide(askID string, choice protocol.Choice) error {
 	if !slices.Contains(allChoices, choice) {
 		return fmt.Errorf("%.20q is not a choice; use once, task, always or deny", choice)
 	}
-	if !a.reply(string(choice), func(open protocol.Ask) bool { return open.ID == askID && open.Kind != protocol.AskQuestion }) {
-		return errAskGone
+	refusal := errAskGone
+	if a.reply(string(choice), func(open protocol.Ask) bool {
+		if open.ID != askID || open.Kind == protocol.AskQuestion {
+			return false
+		}
+		refusal = fmt.Errorf("this approval takes only %q", open.Choices)
+		// Where there is nothing to allow for longer, allowing for good allows this once.
+		return choice != protocol.AllowTask || slices.Contains(open.Choices, choice)
+	}) {
+		return nil
 	}
-	return nil
+	return refusal
 }
 
 // illustrate gives the open approval its picture.

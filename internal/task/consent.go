@@ -58,8 +58,9 @@ type consents struct {
 
 type refusedWrite struct {
 	Kind protocol.Grant `json:"kind"`
-	// Content and Step are digests of what it would have sent, and of the step that caused it.
-	Content string `json:"content"`
+	// Content and Step are digests of what it would have sent, and of the step that caused it. The first
+	// is not stored, since a password could be guessed against it.
+	Content string `json:"-"`
 	Step    string `json:"step"`
 }
 

@@ -52,6 +52,9 @@ func (t *Task) handedOver() *handOver {
 func (t replaySource) stopReplay(stop *handOver) (protocol.State, string, error) {
 	stop.Why = strings.ReplaceAll(stop.Why, protocol.ExactPrefix, "")
 	seen := fmt.Sprintf("%sThe skill %s stopped at step %d: %s", stop.Unknowns, t.spec.Replay.Name, stop.At+1, sentence(stop.Why))
+	if note := t.spec.Replay.Note; note != "" {
+		seen, stop.Why = seen+"\n"+note, stop.Why+"\n"+note
+	}
 	if err := cmp.Or(t.ctx.Err(), t.setbackOf(t.spec.Steps, seen)); err != nil {
 		return "", "", err
 	}

@@ -19,6 +19,8 @@ type replay struct {
 	Name    string        `json:"name"`
 	Purpose string        `json:"purpose"`
 	Script  *skill.Script `json:"script"`
+	// Note names the encodings that were guessed for its files.
+	Note string `json:"note,omitempty"`
 	// Moves has an entry for each step of the list, whose own Step is left to the list.
 	Moves []skill.Move `json:"moves"`
 }
@@ -34,7 +36,7 @@ func newReplay(moves []skill.Move, from skill.Skill) ([]protocol.Step, *replay) 
 			steps[i], move.Action.Step = move.Action.Step, protocol.Step{}
 		}
 	}
-	return steps, &replay{Name: from.Name, Script: from.Script, Moves: moves}
+	return steps, &replay{Name: from.Name, Script: from.Script, Moves: moves, Note: from.Note()}
 }
 
 // markOf returns the mark, if any, of an action that is run for the move at an index.
@@ -88,7 +90,7 @@ func (t replaySource) run() (protocol.State, string, error) {
 	if gathered == "" {
 		gathered = t.showPage()
 	}
-	seen := strings.Join(slices.DeleteFunc(append(events, gathered), func(text string) bool { return text == "" }), "\n")
+	seen := strings.Join(slices.DeleteFunc(slices.Concat([]string{t.spec.Replay.Note}, events, []string{gathered}), func(text string) bool { return text == "" }), "\n")
 	if unknowns != "" {
 		return protocol.Stopped, unknowns + "The steps after it ran.\n" + seen, nil
 	}

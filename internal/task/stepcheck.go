@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 	"github.com/tabhand/tabhand/internal/guard"
@@ -114,7 +115,7 @@ func (c stepCheck) approve(ctx context.Context) error {
 // shown makes a page's values fit for an approval.
 func (s *services) shown(values []protocol.Argument) (shown []protocol.Argument) {
 	for _, value := range values {
-		shown = append(shown, protocol.Argument{Name: tool.OneLine(s.vault.Redact(value.Name), 100), Value: tool.Visible(s.vault.Redact(value.Value))})
+		shown = append(shown, protocol.Argument{Name: tool.OneLine(s.vault.Redact(value.Name), 100), Value: tool.Visible(strings.ReplaceAll(s.vault.Redact(value.Value), "\r\n", "\n"))})
 	}
 	return shown
 }

@@ -136,11 +136,15 @@ func (g *writeGuard) hold(w *heldWrite) {
 		g.conclude(w, g.task.unwritable(err))
 		return
 	}
-	g.task.send(w.hub, protocol.WriteVerdict{TaskID: g.task.id, ID: w.receipt.ID, Decision: protocol.DecidedHold})
+	g.tellHeld(w)
 	if g.queue = append(g.queue, w); g.withdraw == nil {
 		g.withdraw = func() {}
 		g.task.spawn(g.askInTurn)
 	}
+}
+
+func (g *writeGuard) tellHeld(w *heldWrite) {
+	g.task.send(w.hub, protocol.WriteVerdict{TaskID: g.task.id, ID: w.receipt.ID, Decision: protocol.DecidedHold})
 }
 
 // conclude lets a write leave once the journal has it, or refuses it.
@@ -183,7 +187,8 @@ func (g *writeGuard) askInTurn() {
 			g.withdraw = cancel
 			card := g.card(w)
 			g.mu.Unlock()
-			reply, askErr := g.task.ask(ctx, card, nil)
+			// The Hub takes a picture at each hold that it hears of, which only an open ask can take.
+			reply, askErr := g.task.ask(ctx, card, func() { g.tellHeld(w) })
 			cancel()
 			g.mu.Lock()
 			if err = askErr; err == nil {

@@ -156,6 +156,7 @@ export class StepRun {
   /** Which fields to gather along with the target. None, unless the step could submit them. */
   get gathered(): Gathered | undefined {
     const { do: verb, append } = this.step;
+    if (!this.tab.boundary.writes.rules.holds) return undefined;
     if (verb === 'type') return this.entersIn(true) ? (append ? 'all' : 'others') : undefined;
     return verb === 'click' || verb === 'press' ? 'all' : undefined;
   }

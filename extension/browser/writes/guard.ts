@@ -33,7 +33,7 @@ export class WriteGuard {
   }
 
   follow(rules: WriteRules): void {
-    this.stale ||= Boolean(rules.holds) !== Boolean(this.writes.rules.holds);
+    this.stale ||= Boolean(rules.holds) !== Boolean(this.writes.rules.holds) && this.tabs().some((tab) => tab.cdp.attached);
     this.writes.follow(rules);
   }
 

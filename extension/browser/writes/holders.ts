@@ -25,6 +25,7 @@ export class Holders {
   /** The documents and workers in which input may yet lead to a write. */
   readonly late = new Set<string>();
 
+  private readonly since = Date.now();
   private readonly channel = `tabhand-${crypto.randomUUID()}`;
   /** The id of the script that each frame's session gives its new documents. */
   private readonly scripts = new Map<Session, Promise<string>>();
@@ -109,7 +110,8 @@ export class Holders {
     if (message.type === 'late') return void this.late[message.late ? 'add' : 'delete'](context);
     const known = writes.get(message.id);
     if (message.type === 'gone') return known && writes.giveUp(known);
-    if (message.press) this.tab.onPress?.(message.press);
+    // An earlier press may be that of a Hub before this one.
+    if (message.press && message.press.from > this.since) this.tab.onPress?.(message.press);
     if (writes.liftedSince !== undefined) return this.tell(this.state, session, contextId);
     if (known?.stage === 'leaving') this.repeatAnswers();
     if (known?.stage === 'held') this.tell({ type: 'answer', id: known.id, decision: 'hold' }, session, contextId);

@@ -11,9 +11,15 @@ export function patternsFor(holds: boolean): Protocol.Fetch.RequestPattern[] {
   return holds ? [...types, { resourceType: 'Image', urlPattern: '*\\?*' }] : types;
 }
 
+function headerIn({ headers }: Protocol.Network.Request, names: string[]): string | undefined {
+  return Object.entries(headers).find(([name]) => names.includes(name.toLowerCase()))?.[1];
+}
+
+/** The method that a header puts in the place of the request's own. */
+export const overrideIn = (request: Protocol.Network.Request): string | undefined => headerIn(request, OVERRIDE_HEADERS);
+
 /** Describes a request that the debugger holds. */
 export function sendingOf({ request, resourceType }: Protocol.Fetch.RequestPausedEvent): Sending {
-  const header = (name: string): string | undefined => Object.entries(request.headers).find(([key]) => key.toLowerCase() === name)?.[1];
   const entries = request.postDataEntries ?? [];
   // A file from the disk has no bytes here, and a stream has no entry.
   const missing = entries.some(({ bytes }) => bytes === undefined) || (request.hasPostData === true && entries.length === 0);
@@ -23,8 +29,8 @@ export function sendingOf({ request, resourceType }: Protocol.Fetch.RequestPause
     method: request.method.toUpperCase(),
     url: request.url,
     via: VIAS[resourceType] ?? 'script',
-    content_type: header('content-type'),
-    overrides: OVERRIDE_HEADERS.map(header).find(Boolean),
+    content_type: headerIn(request, ['content-type']),
+    overrides: overrideIn(request),
     ...contentOfBytes(Uint8Array.from(text, (byte) => byte.charCodeAt(0)), missing),
   };
 }

@@ -3,7 +3,7 @@ import type { Sending } from '../../page/hold/messages';
 import { likenessOf } from '../../page/hold/reads';
 import type { Session } from '../cdp';
 import { type HoldingTab, Holders } from './holders';
-import { sendingOf } from './paused';
+import { overrideIn, sendingOf } from './paused';
 import type { Held, Write, Writes } from './writes';
 
 const KEPT = 500;
@@ -25,7 +25,7 @@ export class WriteWatch {
 
   /** By the network's id of each. They stay after their end, for the redirects that follow. */
   private readonly requests = new Map<string, Write>();
-  /** What the page has sent while it was untouched. */
+  /** What the page was let send while it was untouched. */
   private readonly habits = new Set<string>();
 
   constructor(
@@ -56,8 +56,8 @@ export class WriteWatch {
     const untouched = !this.touched;
     const likeness = likenessOf(sending);
     const request = { ...sending, page: this.page, untouched, habitual: this.habits.has(likeness) };
-    if (untouched && this.habits.size < KEPT) this.habits.add(likeness);
     const noted: Held['answer'] = (decision) => {
+      if (untouched && (decision === 'read' || decision === 'send') && this.habits.size < KEPT) this.habits.add(likeness);
       if (decision === 'refuse' && sending.via !== 'navigation' && this.writes.rules.holds) (untouched ? this.refusedOnLoad : this.refused).add(`${sending.method} ${sending.url}`);
       answer(decision);
     };
@@ -74,7 +74,7 @@ export class WriteWatch {
       this.tab.cdp.post('Fetch.failRequest', { requestId, errorReason: 'Aborted' }, session);
       onRefused?.();
     };
-    if (this.writes.liftedSince !== undefined || this.writes.isPlainRead(request.method, request.url)) return answer('read');
+    if (this.writes.liftedSince !== undefined || (this.writes.isPlainRead(request.method, request.url) && !overrideIn(request))) return answer('read');
     const known = this.recognise(networkId, request);
     // Where a site sends a write that was allowed is its own affair, unless that takes the body to another host.
     const followsWrite = known?.counted && (request.method === 'GET' || URL.parse(request.url)?.host === URL.parse(known.request.url)?.host);

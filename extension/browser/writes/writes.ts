@@ -42,7 +42,8 @@ const named = ({ method, url }: Outgoing): string => `${method} ${URL.parse(url)
 
 /** Follows a task's requests that may be writes, from asking about them to their answers. */
 export class Writes {
-  rules: WriteRules = {};
+  /** A task that ended while the Hub was away brings none, and its pages may have been refused a write. */
+  rules: WriteRules = { holds: true };
   isPlainRead = plainReads([]);
   /** Set while the person has the tabs, to the Unix time since when. */
   liftedSince: number | undefined;

@@ -4,7 +4,9 @@
 package write
 
 import (
+	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
 )
@@ -79,9 +81,18 @@ func (r *request) isRoutine(calls []call) bool {
 	if r.Via == protocol.ViaNavigation || r.method == "DELETE" || anyWrites(calls) || r.pathWrites() || r.risk(calls) != "" {
 		return false
 	}
-	if r.Periodic && r.Untouched {
+	// With neither a body nor a query nor an object in its path, a beat can carry nothing of a step's.
+	if r.Periodic && (r.Untouched || r.method == "POST" && !r.partial && r.Body == "" && !strings.ContainsAny(pathAndQuery(r.URL), "?0123456789")) {
 		return true
 	}
 	// Two bodies that were not seen whole are not known to be the same.
 	return r.Habitual && !r.partial && (r.Periodic || r.method != "PUT" && r.method != "PATCH" && !r.carriesContent())
+}
+
+func pathAndQuery(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	return parsed.RequestURI()
 }

@@ -76,7 +76,7 @@ func fileIn(response protocol.Response, asked *url.URL) (Fetched, error) {
 	disposition, given, _ := mime.ParseMediaType(response.Disposition)
 	if disposition != "attachment" && isWebPage(response) {
 		wanted := strings.ToLower(path.Ext(asked.Path))
-		wantsFile := slices.Contains([]string{".pdf", ".docx", ".xlsx", ".pptx", ".epub", ".zip", ".csv", ".tsv"}, wanted)
+		wantsFile := slices.Contains([]string{".pdf", ".docx", ".xlsx", ".pptx", ".ods", ".odt", ".eml", ".epub", ".zip", ".csv", ".tsv"}, wanted)
 		moved := strings.TrimSuffix(final.Path, "/") != strings.TrimSuffix(asked.Path, "/")
 		password, text := surveyPage(response.Data)
 		switch {
