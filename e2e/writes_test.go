@@ -24,6 +24,7 @@ func TestWrites(t *testing.T) {
 
 	t.Run("each kind waits, and then arrives once and whole", s.kindsOfWrite)
 	t.Run("reads ask nothing", s.reads)
+	t.Run("an editor asks once, with its text", s.editor)
 	t.Run("every kind of worker starts", s.workers)
 	t.Run("receipts", s.receipts)
 	t.Run("a read-only task", s.readOnly)
@@ -193,4 +194,15 @@ func (s *guardStage) lateFinish(t *testing.T) {
 	}
 	s.decide(t, h.Client, waiting, protocol.AskWrites, protocol.AllowOnce)
 	h.Call(t, "finish_task", finish).WantTask(t, "completed", "\nsent: POST /notes 200")
+}
+
+func (s *guardStage) editor(t *testing.T) {
+	caller := s.asking(t)
+	site := harness.NewSite(t, harness.Pages{"/": `<input aria-label="Title"><button aria-expanded="false" onclick="box.showModal()">Publish</button>
+		<dialog id="box"><label><input type="checkbox" checked> Show this again</label><button id="last" onclick="` + post + `">Publish</button></dialog>`})
+	waiting := caller.Execute(t, harness.Args{"task": "Publish", "steps": []harness.Step{actOpen(site.URL("/")), actType("Title", "Hello"), actClick("Publish"), actClick("css=#last")}})
+	if values := fmt.Sprint(s.asked(t, waiting, protocol.AskAction).Values); values != "[{Typed in Title Hello} {Show this again checked}]" {
+		t.Errorf("the card shows %s", values)
+	}
+	s.decide(t, caller, waiting, protocol.AskAction, protocol.AllowOnce).WantTask(t, "completed", "\nsent: POST /notes 200")
 }

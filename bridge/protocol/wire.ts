@@ -109,6 +109,8 @@ export interface Intent {
   target?: Subject;
   /** Submits is the label of the button that Enter in the target would press, or that lies around it. */
   submits?: string;
+  /** Opens means that a click on the target opens a menu, a panel or another page. */
+  opens?: boolean;
   /** Values are what the fields of the target's form or dialog hold, if writes are held. A password's is masked. */
   values?: Argument[];
 }

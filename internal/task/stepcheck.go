@@ -82,7 +82,7 @@ func (c stepCheck) approve(ctx context.Context) error {
 	if consent.ownRisk == "" || consent.allowed || !t.writes.holds() {
 		return nil
 	}
-	first := guard.AsksFirst(c.step, c.intent.Target, c.intent.Submits)
+	first := !c.intent.Opens && guard.AsksFirst(c.step, c.intent.Target, c.intent.Submits)
 	if t.spec.ReadOnly && first {
 		return errReadOnly
 	}
@@ -96,7 +96,7 @@ func (c stepCheck) approve(ctx context.Context) error {
 	}
 	reply, err := t.ask(ctx, protocol.Ask{
 		Kind: protocol.AskAction, Risk: grant.Risk, Site: site, URL: clip(t.vault.Redact(c.intent.URL), 2000),
-		Text: c.view.Text, Step: &c.view.Step, Target: c.view.Target, Values: t.shown(c.intent.Values),
+		Text: c.view.Text, Step: &c.view.Step, Target: c.view.Target, Values: t.shown(t.writes.withTyped(c.intent.Values, grant.Risk)),
 	}, c.showTarget)
 	switch choice := protocol.Choice(reply); {
 	case err != nil:

@@ -27,6 +27,8 @@ type writeGuard struct {
 
 	mu   sync.Mutex
 	step *stepConsent
+	// typed holds what steps have typed since the task last opened a page.
+	typed []protocol.Argument
 	// queue holds the writes that wait for the person, who is asked about the first.
 	queue []*heldWrite
 	// withdraw is set while they are, and takes the question back.
@@ -62,6 +64,7 @@ func (g *writeGuard) prepare(view protocol.StepView, risk protocol.Risk) *stepCo
 func (g *writeGuard) begin(step *stepConsent) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	g.noteTyped(step.view)
 	if step.view.Step.Do == "" || step.view.Step.Effect() != protocol.Looks {
 		g.step = step
 		g.consents.change(func(c *consents) { c.Retake = "" })

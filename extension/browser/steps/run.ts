@@ -24,7 +24,7 @@ const WRITE_WAIT_MS = 3000;
 /** How long a page that shows no reaction to input gets to begin one. */
 export const GRACE_MS = 300;
 
-export type Announcement = Pick<Intent, 'url' | 'around' | 'target' | 'submits' | 'values'>;
+export type Announcement = Pick<Intent, 'url' | 'around' | 'target' | 'submits' | 'values' | 'opens'>;
 
 /** Asks the daemon whether input may be sent, and throws if not. `portray` is called if the person is asked, and never rejects. */
 export type Permit = (announcement: Announcement, portray: () => Promise<WireImage | undefined>) => Promise<Verdict>;
@@ -105,7 +105,7 @@ export class StepRun {
     if (target?.isFrame && !boundary.free && step.do !== 'scroll') throw new Failure('target_unfit', `${target.label} is a frame; take a snapshot with it as target, and choose a control inside it`);
     const url = more.url ?? (target ? await addressOf(tab, target.frame) : (await chrome.tabs.get(tab.chromeId)).url || 'about:blank');
     const approval = new Approval(tab, target);
-    const announcement = { url, around: target && addressesAround(target.frame), target: target?.subject, submits: target && this.submits(target), values: target?.values, ...more };
+    const announcement = { url, around: target && addressesAround(target.frame), target: target?.subject, submits: target && this.submits(target), values: target?.values, opens: step.do === 'click' && target?.effect.opens, ...more };
     await this.tracer?.begin(target);
     if (this.action.replayed) await this.tabs.aftermath.prepare(this);
     await this.awaitWrites();

@@ -1,9 +1,10 @@
-// What input on an element would set off, for the daemon to weigh.
+// What input on an element would set off, for the daemon to judge.
 import { describe, elementAt, isVisible } from '../see';
 import { ancestorsOf } from '../act/geometry';
 
 const BUTTONS = 'button, input:is([type=submit], [type=image], [type=button]), [role=button]';
 const PRESSABLES = `${BUTTONS}, a[href], area[href], [role=link], [role=menuitem]`;
+const OPENERS = '[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded=false]';
 const FIELDS = 'input, select, textarea, [contenteditable]';
 /** How far from a field with no form its button may be, in ancestors, and among how many others. */
 const COMPOSER_REACH = 4;
@@ -18,6 +19,8 @@ export interface Effect {
   leadsTo?: string;
   /** A click follows a link or submits a form, here or in a new tab. */
   leaves?: 'here' | 'beside';
+  /** A click opens a menu, a panel or another page, and so is not yet the command that it names. */
+  opens: boolean;
   /** A line break typed into it counts as Enter. */
   oneLine: boolean;
 }
@@ -74,5 +77,7 @@ export function effectOf(element: Element): Effect {
   const entered = !element.matches(PRESSABLES) && element.matches(FIELDS) ? pressedByEnter(element) : clicked;
   const labelOf = (other: Element | undefined): string | undefined => (other && other !== element ? describe(other).name : undefined);
   const leadsTo = addressOf(clicked ?? entered ?? element);
-  return { onClick: labelOf(clicked), onEnter: labelOf(entered), leadsTo, leaves: leavingBy(clicked), oneLine: element.localName === 'input' };
+  const leaves = leavingBy(clicked);
+  const opens = clicked?.matches(`${OPENERS}${leaves ? ', a[href]' : ''}`) ?? false;
+  return { onClick: labelOf(clicked), onEnter: labelOf(entered), leadsTo, leaves, opens, oneLine: element.localName === 'input' };
 }
