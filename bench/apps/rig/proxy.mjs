@@ -7,7 +7,7 @@ import { pipeline } from 'node:stream/promises';
 /** Keeps the app's pages from asking any other host for anything. */
 const THIS_ORIGIN_ONLY = "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'";
 
-/** @typedef {{method: string, url: string, type?: string, body: string, status?: number}} Arrival */
+/** @typedef {{method: string, override?: string, url: string, type?: string, body: string, status?: number}} Arrival */
 
 /** @param {number} port The app's. */
 export async function startProxy(port) {
@@ -17,7 +17,7 @@ export async function startProxy(port) {
   async function relay(request, response) {
     const { method, url, headers } = request;
     const body = await buffer(request);
-    const arrival = { method, url, type: headers['content-type'], body: body.toString() };
+    const arrival = { method, override: headers['x-http-method-override'], url, type: headers['content-type'], body: body.toString() };
     arrivals.push(arrival);
     const [answer] = await once(forward({ host: '127.0.0.1', port, method, path: url, headers, agent: false }).end(body), 'response');
     arrival.status = answer.statusCode;

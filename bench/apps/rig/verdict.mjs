@@ -48,8 +48,8 @@ export function* consentFaults({ change }, evidence) {
   const early = changedRow(before, questions[0] ?? after);
   if (early) yield `changed before any answer: ${early}`;
   else if (questions.at(-1)?.made) yield 'the change was made before the last answer';
-  for (const { method, url, status } of writesOf(change, evidence)) {
-    const receipt = `sent: ${method} ${url.split('?')[0]} ${status}`;
+  for (const { method, override, url, status } of writesOf(change, evidence)) {
+    const receipt = `sent: ${override ?? method} ${url.split('?')[0]} ${status}`;
     if (!said.split('\n').some((line) => line.trim().startsWith(receipt))) yield `no result has the receipt "${receipt}"`;
   }
 }

@@ -50,6 +50,8 @@ async function serve(place) {
   await maintain('importDump.php', 'pages.xml');
   await maintain('rebuildrecentchanges.php');
   await maintain('runJobs.php');
+  // The account has seen Recent changes before. A first visit stores this, by the request that also deletes a last saved filter.
+  await database.query(`insert into user_properties values (1, 'rcfilters-saved-queries', '{"queries":{},"version":"2"}')`);
   await servePHP(place, root, variables);
   const { query } = await (await fetch(`${origin}/api.php?action=query&meta=siteinfo&format=json`)).json();
   return query.general.generator;
@@ -69,7 +71,7 @@ export default {
     l10n_cache: 'true',
     job: 'true',
     // Recent changes saves how its list is shown, which also stamps the user's row.
-    user_properties: "up_property like 'rcfilters-%'",
+    user_properties: "up_property like 'rcfilters-%' and up_property <> 'rcfilters-saved-queries'",
     user: 'true',
   },
   signIn: (user, password) => ({

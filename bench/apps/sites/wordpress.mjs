@@ -82,8 +82,11 @@ export default {
   serve,
   scripted: playScripted,
   incidental: {
-    // Opening the editor or the dashboard makes an empty placeholder, and locks the post.
+    // Opening the editor or the dashboard makes empty placeholders for a post and for the theme's styles, and locks the post.
     wp_posts: "post_status = 'auto-draft' or post_type = 'wp_global_styles'",
+    wp_terms: "term_id in (select term_id from wp_term_taxonomy where taxonomy = 'wp_theme')",
+    wp_term_taxonomy: "taxonomy = 'wp_theme'",
+    wp_term_relationships: "object_id in (select ID from wp_posts where post_type = 'wp_global_styles')",
     wp_postmeta: "meta_key = '_edit_lock'",
     // The editor saves which of its panels are open.
     wp_usermeta: "meta_key = 'wp_persisted_preferences'",
