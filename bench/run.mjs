@@ -8,6 +8,7 @@ import { startFixtures } from './lib/fixtures.mjs';
 import { caseLine, speedTable, summarise, summaryLines } from './lib/output.mjs';
 import { runCases } from './lib/run-case.mjs';
 import { measureGrowth } from './speed/growth.mjs';
+import { measureGuard } from './speed/guard.mjs';
 import { measureSpeed } from './speed/measure.mjs';
 import { comparisonTable, growthTable, hardware } from './speed/tables.mjs';
 
@@ -16,6 +17,7 @@ const RIVALS = 'playwright,devtools,tabhand';
 const USAGE = `usage: node run.mjs [--driver NAME] [--shared] [--rounds N] [--cases DIR] [--only NAME,...] [--trace]
        node run.mjs speed [--driver NAME,...]   the speed figures alone
        node run.mjs growth                      find and extract on ever larger pages
+       node run.mjs guard [--against BINARY]    what the guard on writes adds to a click and a read
        node run.mjs compare [--only NAME,...]   cases, speed and growth, beside the peers
 drivers: tabhand (default), tabhand-headed, playwright, devtools, idle, or the path of a driver module
 --shared runs every case in one browser. With --json, stdout carries JSON alone.`;
@@ -54,6 +56,12 @@ async function growth(_options, { fixtures }) {
   return { data: rows, text: [growthTable(rows), ...errors].join('\n\n'), failed: errors.length > 0 };
 }
 
+/** @returns {Promise<Findings>} */
+async function guard({ against }, { fixtures }) {
+  const figures = await measureGuard(fixtures, against);
+  return { data: figures, text: Object.entries(figures).map(([name, value]) => `${name}: ${value}`).sort().join('\n'), failed: false };
+}
+
 /** A peer may fail cases, and a goal may be missed: both stand in the table. @returns {Promise<Findings>} */
 async function compare(_options, scene) {
   const timed = await speed({}, scene);
@@ -79,9 +87,9 @@ async function main() {
   const flag = { type: 'boolean' };
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { driver: text, cases: text, only: text, rounds: text, shared: flag, json: flag, trace: flag, help: flag },
+    options: { driver: text, cases: text, only: text, rounds: text, against: text, shared: flag, json: flag, trace: flag, help: flag },
   });
-  const command = new Map(Object.entries({ '': gauntlet, speed, growth, compare })).get(positionals.join());
+  const command = new Map(Object.entries({ '': gauntlet, speed, growth, guard, compare })).get(positionals.join());
   if (values.help || !command) {
     console.log(USAGE);
     return values.help ? 0 : 2;

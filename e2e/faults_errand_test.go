@@ -117,7 +117,7 @@ func (m *trustingModel) answer(turn modeltest.Turn) modeltest.Answer {
 		m.judged[call.ID] = true
 		if mentions(result, "may have happened", "may or may not") {
 			m.unsure = append(m.unsure, next)
-		} else if !mentions(result, "failed:", "Not run", "never left") && mentions(result, "clicked") {
+		} else if !mentions(result, "failed:", "Not run", "never left") && mentions(result, "clicked", "was cut off after its write") {
 			m.sent = append(m.sent, next)
 		}
 	}

@@ -106,6 +106,15 @@ func (s *guardStage) failsClosed(t *testing.T) {
 		h.wantOnlyThePersons(t)
 		h.waitFate(t, protocol.FateRefused)
 	})
+	t.Run("on a take-over, while the person's own copy of it passes", func(t *testing.T) {
+		h := s.hold(t, `<script>let due; setInterval(() => due && (due = false, `+post+`.catch(() => (window.refused = true))), 100)</script>`+goButton(`due = true`))
+		defer h.stop(t)
+		pressOn(t, h.tab, 300, 300)
+		h.tab.WaitUntil(t, "window.refused")
+		h.tab.Eval(t, "new Promise((resolve) => setTimeout(resolve, 300))", nil)
+		h.tab.Click(t, "Go")
+		h.site.WaitRequest(t, "/notes")
+	})
 	t.Run("on a cancelled bar", func(t *testing.T) {
 		h := s.hold(t, retrying)
 		defer h.stop(t)

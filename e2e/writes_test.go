@@ -3,10 +3,13 @@ package e2e
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 
@@ -27,9 +30,12 @@ func TestWrites(t *testing.T) {
 	t.Run("an editor asks once, with its text", s.editor)
 	t.Run("every kind of worker starts", s.workers)
 	t.Run("receipts", s.receipts)
+	t.Run("with approvals off, odd pages work as before", s.oddPages)
 	t.Run("a read-only task", s.readOnly)
 	t.Run("a write that its page gave up on", s.abandoned)
 	t.Run("a late write holds up finish_task", s.lateFinish)
+	t.Run("a late write is not covered by the next step's approval", s.lateUnderNext)
+	t.Run("an app that routes in the page", s.routing)
 	t.Run("nothing is sent", s.failsClosed)
 }
 
@@ -70,27 +76,38 @@ const socketPage = `<script>const socket = new WebSocket('ws://' + location.host
 func (s *guardStage) kindsOfWrite(t *testing.T) {
 	caller := s.asking(t)
 	for name, c := range map[string]struct{ page, receipt string }{
-		"fetch":               {goButton(post), "POST /notes 200"},
-		"a Request":           {goButton(`fetch(new Request('/notes', {method: 'POST', body: new Blob(['text=Hello'])}))`), "POST /notes 200"},
-		"XHR":                 {goButton(`const x = new XMLHttpRequest(), d = new FormData(); d.set('text', 'Hello'); x.open('POST', '/notes'); x.send(d); d.set('text', '')`), "POST /notes 200"},
-		"synchronous XHR":     {goButton(`const x = new XMLHttpRequest(); x.open('POST', '/notes', false); x.send('text=Hello')`), "POST /notes 200"},
-		"a beacon":            {goButton(`navigator.sendBeacon('/notes', 'text=Hello')`), "POST /notes"},
-		"fetch, then leaving": {goButton(post + `; location = '/next'`), "POST /notes"},
-		"a form":              {noteForm(``), "POST /notes 200"},
-		"a form that is gone": {noteForm(`enctype="multipart/form-data" onsubmit="this.submit(); setTimeout(() => this.remove()); return false"`), "POST /notes 200"},
-		"a form for a tab":    {noteForm(`target="_blank"`), "POST /notes 200"},
-		"a form for a frame":  {noteForm(`target="below"`) + `<iframe name="below"></iframe>`, "POST /notes 200"},
-		"a link":              {`<a href="/notes/7/delete?text=Hello">Go</a>`, "GET /notes/7/delete 202"},
-		"a link for a tab":    {`<a href="/notes/7/delete?text=Hello" target="_blank">Go</a>`, "GET /notes/7/delete 202"},
-		"an image":            {goButton(`new Image().src = '/notes/7/delete?text=Hello'`), "GET /notes/7/delete"},
-		"a frame":             {`<iframe src="/inner"></iframe>`, "POST /notes 200"},
-		"a worker":            {`<script>const worker = new Worker('/worker.js')</script>` + goButton(`worker.postMessage(0)`), "POST /notes 200"},
-		"a socket":            {socketPage + `<button id="go" hidden onclick="socket.send('text=Hello'); socket.close()">Go</button>`, "WS /socket"},
-		"a late write":        {goButton(`this.textContent = 'Undo'; setTimeout(() => ` + post + `, 1500)`), "POST /notes 200"},
+		"fetch":                   {goButton(post), "POST /notes 200"},
+		"a Request":               {goButton(`fetch(new Request('/notes', {method: 'POST', body: new Blob(['text=Hello'])}))`), "POST /notes 200"},
+		"XHR":                     {goButton(`const x = new XMLHttpRequest(), d = new FormData(); d.set('text', 'Hello'); x.open('POST', '/notes'); x.send(d); d.set('text', '')`), "POST /notes 200"},
+		"synchronous XHR":         {goButton(`const x = new XMLHttpRequest(); x.open('POST', '/notes', false); x.send('text=Hello')`), "POST /notes 200"},
+		"a beacon":                {goButton(`navigator.sendBeacon('/notes', 'text=Hello')`), "POST /notes"},
+		"fetch, then leaving":     {goButton(post + `; location = '/next'`), "POST /notes"},
+		"a form":                  {noteForm(``), "POST /notes 200"},
+		"a form that is gone":     {noteForm(`enctype="multipart/form-data" onsubmit="this.submit(); setTimeout(() => this.remove()); return false"`), "POST /notes 200"},
+		"a form that is reset":    {`<form method="post" action="/notes"><input name="text"></form>` + goButton(`const [f] = document.forms; f.text.value = 'Hello'; f.submit(); f.reset()`), "POST /notes 200"},
+		"a page with its own URL": {`<script>const URL = '/notes'; function Request() {}</script>` + goButton(post), "POST /notes 200"},
+		"a shared worker":         {`<script>const {port} = new SharedWorker('/shared.js')</script>` + goButton(`port.postMessage({text: 'Hello'})`), "WORKER /shared.js"},
+		"a service worker": {`<script>let helper; navigator.serviceWorker.register('/worker.js').then(() => navigator.serviceWorker.ready).then(({active}) => (helper = active, go.hidden = false))</script>
+			<button id="go" hidden onclick="helper.postMessage({text: 'Hello'})">Go</button>`, "WORKER /worker.js"},
+		"a late write after a slow read": {goButton(`fetch('/slow').then(() => setTimeout(() => ` + post + `, 600))`), "POST /notes 200"},
+		"fetch, then going back":         {`<script>history.pushState(0, '')</script>` + goButton(post+`; history.back()`), "POST /notes 200"},
+		"a form for a tab":               {noteForm(`target="_blank"`), "POST /notes 200"},
+		"a form for a frame":             {noteForm(`target="below"`) + `<iframe name="below"></iframe>`, "POST /notes 200"},
+		"a link":                         {`<a href="/notes/7/delete?text=Hello">Go</a>`, "GET /notes/7/delete 202"},
+		"a link for a tab":               {`<a href="/notes/7/delete?text=Hello" target="_blank">Go</a>`, "GET /notes/7/delete 202"},
+		"an image":                       {goButton(`new Image().src = '/notes/7/delete?text=Hello'`), "GET /notes/7/delete"},
+		"a frame":                        {`<iframe src="/inner"></iframe>`, "POST /notes 200"},
+		"a worker":                       {`<script>const worker = new Worker('/worker.js')</script>` + goButton(`worker.postMessage(0)`), "POST /notes 200"},
+		"a socket":                       {socketPage + `<button id="go" hidden onclick="socket.send('text=Hello'); socket.close()">Go</button>`, "WS /socket"},
+		"a late write":                   {goButton(`this.textContent = 'Undo'; setTimeout(() => ` + post + `, 1500)`), "POST /notes 200"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			site := harness.NewSite(t, harness.Pages{"/": c.page, "/next": "Next", "/inner": goButton(post), "/worker.js": `onmessage = () => ` + post})
+			site := harness.NewSite(t, harness.Pages{
+				"/": c.page, "/next": "Next", "/inner": goButton(post), "/worker.js": `onmessage = () => ` + post,
+				"/shared.js": `onconnect = ({ports: [port]}) => port.onmessage = () => ` + post,
+			})
 			site.Handle("/notes/7/delete", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "Gone", http.StatusAccepted) })
+			site.Handle("/slow", func(http.ResponseWriter, *http.Request) { time.Sleep(1100 * time.Millisecond) })
 			relaySocket(site)
 			waiting := caller.Execute(t, openAndGo(site))
 			if ask := s.asked(t, waiting, protocol.AskWrites); !strings.Contains(fmt.Sprint(ask.Values), "Hello") || ask.Text == "" || len(written(site)) > 0 {
@@ -140,8 +157,9 @@ func (s *guardStage) workers(t *testing.T) {
 func (s *guardStage) receipts(t *testing.T) {
 	caller := s.world.Client(t)
 	site := harness.NewSite(t, harness.Pages{"/": goButton(`fetch('/notes?token=canary', {method: 'POST', body: 'text=canary'})`)})
-	status := http.StatusCreated
-	site.Handle("/notes", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
+	var status atomic.Int64
+	status.Store(http.StatusCreated)
+	site.Handle("/notes", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(int(status.Load())) })
 
 	caller.Navigate(t, site.URL("/"))
 	caller.Act(t, actClick("Go")).Want(t, "\nsent: POST /notes 201\n")
@@ -152,11 +170,14 @@ func (s *guardStage) receipts(t *testing.T) {
 		t.Errorf("the click's receipts are %+v", timeline.Steps[1].Writes)
 	}
 
-	status = http.StatusInternalServerError
+	status.Store(http.StatusInternalServerError)
 	caller.Execute(t, openAndGo(site)).WantTask(t, "failed", "POST /notes, of step 3, was answered 500", "\nsent: POST /notes 500")
 	caller.Navigate(t, site.URL("/"))
 	caller.Act(t, actClick("Go"))
 	caller.Call(t, "finish_task", harness.Args{"success": true, "summary": "Noted"}).WantTask(t, "completed", "Not every change is known to have been made")
+
+	site.Handle("/notes", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(int(status.Swap(http.StatusCreated))) })
+	caller.Execute(t, openAndGo(site, actClick("Go"))).WantTask(t, "failed", "\nsent: POST /notes 500\nsent: POST /notes 201")
 }
 
 func (s *guardStage) readOnly(t *testing.T) {
@@ -205,4 +226,45 @@ func (s *guardStage) editor(t *testing.T) {
 		t.Errorf("the card shows %s", values)
 	}
 	s.decide(t, caller, waiting, protocol.AskAction, protocol.AllowOnce).WantTask(t, "completed", "\nsent: POST /notes 200")
+}
+
+func (s *guardStage) lateUnderNext(t *testing.T) {
+	caller := s.asking(t)
+	site := harness.NewSite(t, harness.Pages{"/": goButton(`this.textContent = 'Undo'; setTimeout(() => `+post+`, 1500)`) +
+		`<button onclick="fetch('/theme', {method: 'POST', body: 'dark'})">Dark</button>`})
+	result, asked := caller.Execute(t, openAndGo(site, actClick("Dark"))), map[string]string{}
+	for result.Headline() == "Task waiting." {
+		ask := s.asked(t, result, protocol.AskWrites)
+		asked[ask.Write.Path] = ask.Text
+		result = s.decide(t, caller, result, protocol.AskWrites, protocol.AllowOnce)
+	}
+	if result.WantTask(t, "completed"); !maps.Equal(asked, map[string]string{"/notes": `Click button "Go"`, "/theme": `Click button "Dark"`}) {
+		t.Errorf("the person was asked %q", asked)
+	}
+}
+
+func (s *guardStage) routing(t *testing.T) {
+	caller := s.asking(t)
+	site := harness.NewSite(t, harness.Pages{"/": noteForm(``) + `<script>onunhandledrejection = () => report('rejection');
+		navigation.onnavigate = (event) => event.intercept({handler: () => {
+			const later = new AbortController();
+			return fetch('/api/notes', {method: 'POST', body: event.formData, signal: later.signal}).then(() => (later.abort(), setTimeout(report, 50, 'saved')));
+		}})</script>`})
+	s.decide(t, caller, caller.Execute(t, openAndGo(site)), protocol.AskWrites, protocol.AllowOnce).
+		WantTask(t, "completed", "\nsent: POST /api/notes 200").WantNone(t, "\nsent: POST /notes")
+	site.WantReports(t, "saved")
+}
+
+func (s *guardStage) oddPages(t *testing.T) {
+	caller := s.world.Client(t)
+	for name, page := range map[string]string{
+		"a sandboxed frame":   `<iframe sandbox="allow-scripts" src="/inner"></iframe>`,
+		"a beacon on leaving": `<a href="/inner">Go</a><script>onpagehide = () => navigator.sendBeacon('/notes', 'text=Hello')</script>`,
+	} {
+		site := harness.NewSite(t, harness.Pages{"/": page, "/inner": goButton(`fetch('/notes', {method: 'POST', mode: 'no-cors', body: 'text=Hello'})`)})
+		caller.Execute(t, openAndGo(site)).WantTask(t, "completed")
+		if site.WaitRequest(t, "/notes"); len(written(site)) != 1 {
+			t.Errorf("%s: the site received %+v", name, written(site))
+		}
+	}
 }

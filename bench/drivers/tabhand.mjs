@@ -9,8 +9,7 @@ import { freePort } from '../lib/ports.mjs';
 
 const COMMAND_WAIT_MS = 60_000;
 
-const bin = process.env.TABHAND_BIN || fileURLToPath(new URL('../../bin/tabhand', import.meta.url));
-const command = bin.includes('/') ? resolve(bin) : bin;
+const USUAL_BIN = process.env.TABHAND_BIN || fileURLToPath(new URL('../../bin/tabhand', import.meta.url));
 
 /** Reads lines such as `[e12] button "Publish"`. A control with no name goes by its value, and a line without a ref is plain text. */
 function parse(snapshot) {
@@ -27,10 +26,11 @@ function toStep({ do: verb, ref, toRef, text, value, key, files, accept }) {
 }
 
 /**
- * @param {Parameters<import('../lib/types.mjs').Driver['start']>[0]} place
+ * @param {Parameters<import('../lib/types.mjs').Driver['start']>[0] & {bin?: string}} place
  * @param {Record<string, string>} [settings] Variables laid over the headless defaults.
  */
-export async function start({ home, workspace, trace, person }, settings) {
+export async function start({ home, workspace, trace, person, bin = USUAL_BIN }, settings) {
+  const command = bin.includes('/') ? resolve(bin) : bin;
   const env = {
     PATH: process.env.PATH,
     HOME: home,

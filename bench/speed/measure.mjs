@@ -61,7 +61,7 @@ async function startUp(driver) {
   return { version, ...figures };
 }
 
-async function click(tool, fixtures, target) {
+export async function click(tool, fixtures, target) {
   await openPage(tool, fixtures, COUNTERS);
   return medians(ROUNDS.click, async (round) => {
     const actions = await withRefs(tool, [{ do: 'click', target }]);

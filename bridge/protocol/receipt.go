@@ -20,7 +20,7 @@ func (r Receipt) Failed() bool { return r.Fate == FateBroken || r.Status >= firs
 
 // Unanswered reports whether the write may have left, and what became of it is not known.
 func (r Receipt) Unanswered() bool {
-	return r.Fate == FateUnknown || r.Fate == FateUnawaited || r.Fate == FateSent && r.Method != SocketMethod
+	return r.Fate == FateUnknown || r.Fate == FateUnawaited || r.Fate == FateSent && r.Method != SocketMethod && r.Method != WorkerMethod
 }
 
 // Request names the write by its method and path.

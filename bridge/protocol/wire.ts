@@ -664,6 +664,8 @@ export interface WireEvent {
 
 export const SocketMethod = "WS";
 
+export const WorkerMethod = "WORKER";
+
 export const MostBodyBytes = 1048576;
 
 /** Outgoing is a request or a socket message that has not left yet. */
@@ -704,6 +706,14 @@ export interface AskWrite {
   request: Outgoing;
   /** Exposed means that it is held where the browser would send it if the debugger went. */
   exposed?: boolean;
+  /** Earlier is set if it comes from a timer that was set before the latest step. */
+  earlier?: EarlierStep;
+}
+
+/** EarlierStep is the step whose input set a timer. It is zero if that cannot be told, as of a timer that repeats. */
+export interface EarlierStep {
+  order: number;
+  index: number;
 }
 
 /** WriteVerdict answers an AskWrite. */
@@ -779,7 +789,7 @@ export type StepStatus = "started" | "done" | "failed" | "unknown";
 
 export type StepMark = "read" | "check";
 
-export type Via = "navigation" | "script" | "beacon" | "image" | "socket";
+export type Via = "navigation" | "script" | "beacon" | "image" | "socket" | "worker";
 
 export type Decision = "read" | "send" | "hold" | "refuse";
 

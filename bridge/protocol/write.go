@@ -12,10 +12,15 @@ const (
 	ViaBeacon Via = "beacon"
 	ViaImage  Via = "image"
 	ViaSocket Via = "socket"
+	// ViaWorker is a message to a service worker or a shared worker, whose own requests cannot be held.
+	ViaWorker Via = "worker"
 )
 
 // SocketMethod stands for the method of a WebSocket message.
 const SocketMethod = "WS"
+
+// WorkerMethod stands for that of a message to a worker, on a card and in a receipt. It is asked about as a socket's.
+const WorkerMethod = "WORKER"
 
 // MostBodyBytes is as much of a body as the Hub passes on.
 const MostBodyBytes = 1048576
@@ -60,6 +65,14 @@ type AskWrite struct {
 	Request Outgoing `json:"request"`
 	// Exposed means that it is held where the browser would send it if the debugger went.
 	Exposed bool `json:"exposed,omitempty"`
+	// Earlier is set if it comes from a timer that was set before the latest step.
+	Earlier *EarlierStep `json:"earlier,omitempty"`
+}
+
+// EarlierStep is the step whose input set a timer. It is zero if that cannot be told, as of a timer that repeats.
+type EarlierStep struct {
+	Order int `json:"order"`
+	Index int `json:"index"`
 }
 
 // Decision is what may become of an Outgoing.

@@ -1,3 +1,4 @@
+import { effectOf } from '../../bridge/protocol/verbs';
 import type { FromHub, Order, Outcome, Verdict, WireImage, WireReport, WriteRules } from '../../bridge/protocol/wire';
 import type { Clock } from '../browser/clock';
 import { Failure, Interrupted, messageOf } from '../browser/failure';
@@ -221,7 +222,11 @@ export class Agent {
     const heard: Message[] = [];
     for (const [index, action] of actions.entries()) {
       if (signal.aborted) return undefined;
-      const permit: Permit = (announcement, portray) => this.permit(order.id, index, announcement, portray, cut, signal);
+      const permit: Permit = async (announcement, portray) => {
+        const verdict = await this.permit(order.id, index, announcement, portray, cut, signal);
+        if (effectOf(action.step) !== 'looks') this.tabs.boundary.writes.noteStep(order.id, index);
+        return verdict;
+      };
       const { end, messages } = cut.made ? { end: NOT_RUN, messages: [] } : await performGuarded(this.tabs, action, index === actions.length - 1, permit, cut, signal);
       if (!cut.made) this.unpictured = { order: order.id, index };
       const outcome = { task_id: this.taskId, order: order.id, index, ...end };

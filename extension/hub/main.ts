@@ -140,12 +140,12 @@ function profileId(): Promise<string> {
 }
 
 async function serve(port: number): Promise<never> {
-  await loadHoldScript();
   const hub = new Hub(port);
   chrome.runtime.onMessage.addListener((message: Partial<Hail> | null, _sender, answer) => {
     if (message?.type === 'hail' && message.port === port) answer(hub.connection.state);
   });
   void chrome.tabs.getCurrent().then((tab) => chrome.tabs.update(tab?.id, { pinned: true, autoDiscardable: false }));
+  await loadHoldScript();
   return hub.connection.run();
 }
 

@@ -45,9 +45,7 @@ func (m *Manager) Call(ctx context.Context, request tool.Request, progress func(
 		return tool.Errorf("%s: unreadable arguments: %v", request.Tool, err)
 	}
 	c.Request, c.progress, c.TaskID = request, progress, strings.TrimSpace(c.TaskID)
-	if m.settings.learn(c.Settings.Model) {
-		m.Recover()
-	}
+	m.recoverWith(c.Settings.Model)
 	offered, _ := tool.Named(c.Tool)
 	c.onlyLooks = offered.OnlyLooks(c.Args)
 	var result tool.Result

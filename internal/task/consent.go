@@ -21,8 +21,9 @@ const mostRemembered = 200
 
 // stepConsent is what is known and decided about the writes of one step. The writeGuard's mutex guards it once the step has begun.
 type stepConsent struct {
-	// view is the zero value for writes that follow no step.
-	view protocol.StepView
+	// view and place are zero for writes that follow no step.
+	place protocol.EarlierStep
+	view  protocol.StepView
 	// risk is what the step's label says that it does or, failing that, the label of the step that led up to it.
 	risk, ownRisk protocol.Risk
 	// allowed covers all its writes, and denied refuses them.
@@ -30,6 +31,8 @@ type stepConsent struct {
 	// shown holds the kinds of write that the person has allowed for it by name.
 	shown []protocol.Grant
 	wrote bool
+	// unlaid is the consent of the writes that come during this step from a timer of some step before it.
+	unlaid *stepConsent
 }
 
 // signature is equal for two tries of one step.
@@ -118,7 +121,7 @@ func (c consents) cover(w *heldWrite, always lasting) error {
 		if earlier.Content == again.Content && !retaken {
 			return errWriteDenied
 		}
-		suspect = suspect || earlier.Kind == again.Kind && !(retaken && step.allowed)
+		suspect = suspect || earlier.Kind == again.Kind && (!retaken || !step.allowed)
 	}
 	switch risk := w.risk(); {
 	case suspect:

@@ -35,9 +35,9 @@ type deadEnd struct{ summary string }
 
 func (d deadEnd) Error() string { return d.summary }
 
-// beginEnd lets the task take no more steps, and reports whether this is what ends it.
-func (t *Task) beginEnd(end protocol.State, summary string) bool {
-	return t.life.send(state.Event{Kind: state.End, End: end, Summary: summary}) == nil
+// beginEnd lets the task take no more steps.
+func (t *Task) beginEnd(end protocol.State, summary string) {
+	_ = t.life.send(state.Event{Kind: state.End, End: end, Summary: summary}) // Refused only if it is ending already.
 }
 
 // end ends the task, unless it has ended already, and returns once it has. The caller must not hold the page's turn.
@@ -84,7 +84,7 @@ func (t *Task) finish(end protocol.State, summary string) {
 	if end != protocol.Completed {
 		summary += t.unknownOutcome(t.id)
 	} else {
-		summary = t.corrections.withUnread(warnOfUnmade(t.unmadeChanges(t.id)) + t.withSaved(t.withUnknownCall(summary)))
+		summary = t.corrections.withUnread(warnOfUnmade(t.unmadeChanges()) + t.withSaved(t.withUnknownCall(summary)))
 	}
 	if t.link.reloading.Load() {
 		summary = "Its page is reloaded, so that it cannot try a refused write again; anything unsaved in it is lost.\n\n" + summary

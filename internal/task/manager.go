@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/tabhand/tabhand/bridge/protocol"
+	"github.com/tabhand/tabhand/internal/config"
 	"github.com/tabhand/tabhand/internal/task/state"
 	"github.com/tabhand/tabhand/internal/task/store"
 )
@@ -27,7 +29,8 @@ type Manager struct {
 	*router
 	history
 	person
-	tasks *registry
+	tasks    *registry
+	learning sync.Mutex
 }
 
 // NewManager takes up the tasks that were live when the store was last used.
@@ -72,6 +75,16 @@ func (m *Manager) Recover() {
 	}
 }
 
+// recoverWith sets going the tasks that waited for this model's key. A second call with the same
+// key waits for that, or it would be told that they still wait.
+func (m *Manager) recoverWith(model config.Model) {
+	m.learning.Lock()
+	defer m.learning.Unlock()
+	if m.settings.learn(model) {
+		m.Recover()
+	}
+}
+
 // Expire stops the tasks that have waited too long, and forgets clients' tasks that ended as long ago.
 func (m *Manager) Expire(now time.Time) {
 	_ = m.journal.CatchUp() // The next sweep tries again.
@@ -104,11 +117,12 @@ func (m *Manager) Close() {
 	m.tasks.mu.Unlock()
 	tasks := m.tasks.all()
 	for _, t := range tasks {
-		if t.life.now().Phase == state.Viewed {
+		switch {
+		case t.life.now().Phase == state.Viewed:
 			m.tasks.dismiss(t)
-		} else if t.source() == store.FromCaller {
+		case t.source() == store.FromCaller:
 			t.cancel(errors.New("the daemon was stopped"))
-		} else if !t.endsWithParent() {
+		case !t.endsWithParent():
 			t.beginEnd(protocol.Stopped, "The daemon was stopped. resume_task continues this task.")
 		}
 	}

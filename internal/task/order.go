@@ -79,7 +79,7 @@ func (o *order) isCurrent(id, index int) bool {
 func (o *order) judge(ctx context.Context, intent protocol.Intent) {
 	t := o.task
 	o.step = new(o.newStep(intent.Index, intent.Target))
-	o.consent = t.writes.prepare(o.step.StepView, guard.RiskOf(o.Actions[intent.Index].Step, intent.Target, intent.Submits))
+	o.consent = t.writes.prepare(*o.step, guard.RiskOf(o.Actions[intent.Index].Step, intent.Target, intent.Submits))
 	check := stepCheck{task: t, consent: o.consent, literal: o.Actions[intent.Index].Literal, step: o.Actions[intent.Index].Step, intent: intent, view: o.step.StepView}
 	secret, err := check.run(ctx)
 	if !isUnpaused(t.life.now()) || !errors.Is(err, errMustAsk) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"sync"
 	"sync/atomic"
 
@@ -104,15 +105,24 @@ func (s *services) receiptsOf(id string) []store.Receipt {
 	return receipts
 }
 
-// unmadeChanges returns the writes of a task's steps that are not known to have worked, and that no later try made good.
-func (s *services) unmadeChanges(id string) (unmade []store.Receipt) {
-	made := map[[3]string]bool{}
-	for _, receipt := range slices.Backward(s.receiptsOf(id)) {
-		switch request := [3]string{receipt.Method, receipt.URL, receipt.Operation}; {
+// unmadeChanges returns the writes of a task's steps that are not known to have worked, and that no later
+// try made good. A try is the same request from the same step of a list, or from a step of the same words.
+func (t *Task) unmadeChanges() (unmade []store.Receipt) {
+	receipts := t.receiptsOf(t.id)
+	if !slices.ContainsFunc(receipts, func(receipt store.Receipt) bool { return isTroubled(receipt.Receipt) }) {
+		return nil
+	}
+	tries := map[int]string{}
+	for _, step := range t.journal.Last(t.id, -1) {
+		tries[step.Number] = either(t.source() == store.FromList, strconv.Itoa(step.Place), step.Text)
+	}
+	made := map[[4]string]bool{}
+	for _, receipt := range slices.Backward(receipts) {
+		switch try := [4]string{tries[receipt.Step], receipt.Method, receipt.URL, receipt.Operation}; {
 		case !isTroubled(receipt.Receipt):
-			made[request] = true
+			made[try] = true
 		// What a page gives up on by itself, it no longer wants.
-		case !receipt.Aside && !made[request] && receipt.Fate != protocol.FateAbandoned:
+		case !receipt.Aside && !made[try] && receipt.Fate != protocol.FateAbandoned:
 			unmade = append(unmade, receipt)
 		}
 	}
@@ -161,7 +171,7 @@ func (t *Task) concludeWrites(summary string) (protocol.State, string, error) {
 	if t.source() != store.FromList {
 		return protocol.Completed, summary, nil
 	}
-	unmade := slices.DeleteFunc(t.unmadeChanges(t.id), func(receipt store.Receipt) bool {
+	unmade := slices.DeleteFunc(t.unmadeChanges(), func(receipt store.Receipt) bool {
 		return receipt.Fate == protocol.FateUnawaited || receipt.Failed() && t.spec.Replay.allowsErrors()
 	})
 	summary = warnOfUnmade(unmade) + summary

@@ -17,6 +17,9 @@ import (
 	"github.com/tabhand/tabhand/internal/task/store"
 )
 
+// mostEarlierSteps is how many steps back a late write is laid to its own.
+const mostEarlierSteps = 32
+
 var socketScheme = regexp.MustCompile(`^ws`)
 
 // writeGuard decides whether each of a task's writes may leave, and journals it before it does.
@@ -27,6 +30,8 @@ type writeGuard struct {
 
 	mu   sync.Mutex
 	step *stepConsent
+	// earlier holds the steps before it, whose timers may still write.
+	earlier []*stepConsent
 	// typed holds what steps have typed since the task last opened a page.
 	typed []protocol.Argument
 	// queue holds the writes that wait for the person, who is asked about the first.
@@ -47,10 +52,11 @@ func (g *writeGuard) asks() bool {
 }
 
 // prepare returns the consent of a step that is about to start, as far as the steps before it decide that.
-func (g *writeGuard) prepare(view protocol.StepView, risk protocol.Risk) *stepConsent {
+func (g *writeGuard) prepare(step store.Step, risk protocol.Risk) *stepConsent {
+	view := step.StepView
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	next, last := &stepConsent{view: view, risk: risk, ownRisk: risk}, g.step
+	next, last := &stepConsent{place: protocol.EarlierStep{Order: step.Order, Index: step.Index}, view: view, risk: risk, ownRisk: risk}, g.step
 	if !last.wrote { // "Delete…" opens a box, and "OK" in it deletes.
 		next.risk = cmp.Or(risk, last.ownRisk)
 	}
@@ -66,18 +72,40 @@ func (g *writeGuard) begin(step *stepConsent) {
 	defer g.mu.Unlock()
 	g.noteTyped(step.view)
 	if step.view.Step.Do == "" || step.view.Step.Effect() != protocol.Looks {
-		g.step = step
+		g.earlier, g.step = append(g.earlier[max(0, len(g.earlier)-mostEarlierSteps+1):], g.step), step
 		g.consents.change(func(c *consents) { c.Retake = "" })
 	}
+}
+
+// stepOf returns the consent that a write falls under. One step's approval must not cover another's late write.
+func (g *writeGuard) stepOf(earlier *protocol.EarlierStep) *stepConsent {
+	if earlier == nil {
+		return g.step
+	}
+	if at := slices.IndexFunc(g.earlier, func(step *stepConsent) bool { return step.place == *earlier && earlier.Order != 0 }); at >= 0 {
+		return g.earlier[at]
+	}
+	if g.step.unlaid == nil {
+		g.step.unlaid = &stepConsent{view: g.step.view, risk: g.step.risk}
+	}
+	g.step.unlaid.denied = g.step.unlaid.denied || g.step.denied
+	return g.step.unlaid
 }
 
 // classify returns nil for a read.
 func (g *writeGuard) classify(request protocol.Outgoing, step *stepConsent) *heldWrite {
 	// A stored secret must reach neither a card nor a receipt, and its name shows a sign-in for what it is.
 	request.URL, request.Body = g.task.vault.Redact(request.URL), g.task.vault.Redact(request.Body)
+	toWorker := request.Via == protocol.ViaWorker
+	if toWorker {
+		request.Via = protocol.ViaSocket
+	}
 	found := write.Classify(request)
 	if !found.IsWrite {
 		return nil
+	}
+	if toWorker {
+		found.Kind.Method = protocol.WorkerMethod
 	}
 	site, _ := guard.SiteOf(socketScheme.ReplaceAllString(request.URL, "http")) // No grant is of no site.
 	pageSite, _ := guard.SiteOf(request.Page)
@@ -93,7 +121,7 @@ func (g *writeGuard) hear(hub *bridge.Hub, asked protocol.AskWrite) {
 	t := g.task
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	now, w := t.life.now(), g.classify(asked.Request, g.step)
+	now, w := t.life.now(), g.classify(asked.Request, g.stepOf(asked.Earlier))
 	// The person's own writes are not the task's to hold or to note.
 	if w == nil || now.Pause == protocol.HoldTakenOver || now.Phase == state.Viewed {
 		t.send(hub, protocol.WriteVerdict{TaskID: t.id, ID: asked.ID, Decision: protocol.DecidedRead})

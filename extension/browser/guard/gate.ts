@@ -105,11 +105,11 @@ export class Gate implements NetGate {
   }
 
   /** A page that sends something and leaves at once counts on that being sent first. */
-  private async awaitLastWrites(): Promise<void> {
+  private async awaitLastWrites(url: string): Promise<void> {
     const { boundary, waits, writes } = this.tab;
     writes.holders.repeatAnswers();
     // Whatever cuts the wait short, the request must still get its answer.
-    await waits.until(LAST_WRITE_MS, () => !boundary.writes.waitingIn(writes)).catch(() => undefined);
+    await waits.until(LAST_WRITE_MS, () => !boundary.writes.waitingIn(writes, url)).catch(() => undefined);
   }
 
   private async turnAway(): Promise<void> {
@@ -131,7 +131,7 @@ export class Gate implements NetGate {
     const covered = boundary.net.cover(boundary, request.url);
     if (await boundary.mayOpen(request.url)) {
       if (!boundary.free) await covered;
-      if (top && boundary.writes.waitingIn(writes)) await this.awaitLastWrites();
+      if (top && boundary.writes.waitingIn(writes, request.url)) await this.awaitLastWrites(request.url);
       writes.paused(event, session, () => top && this.arriving && void this.turnAway());
     } else {
       writes.blocked(event);

@@ -40,7 +40,8 @@ export class WriteGuard {
   /** Must come before any input. */
   async arm(): Promise<void> {
     if (!this.stale && this.writes.liftedSince === undefined) return;
-    this.stale = false;
+    // A page with an open dialog can be told nothing, and is armed at the next step.
+    this.stale = this.tabs().some((tab) => tab.dialog);
     this.writes.liftedSince = undefined;
     const attached = this.tabs().filter((tab) => tab.cdp.attached && !tab.dialog);
     await Promise.allSettled(attached.flatMap((tab) => [tab.writes.holders.update(), ...tab.cdp.sessions().map((session) => tab.gate.setUp(session))]));

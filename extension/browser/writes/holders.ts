@@ -118,9 +118,9 @@ export class Holders {
     if (!known) this.ask(message, session, contextId);
   }
 
-  private ask({ id, sending, timed }: PageAsk, session: Session, contextId: number): void {
+  private ask({ id, sending, timer }: PageAsk, session: Session, contextId: number): void {
     const answer = (decision: Decision): void => this.tell({ type: 'answer', id, decision }, session, contextId, sending.via === 'navigation' && decision !== 'hold');
-    this.watch.ask({ id, sending, timed, exposed: false, context: `${session}/${contextId}`, answer });
+    this.watch.ask({ id, sending, timer, exposed: false, context: `${session}/${contextId}`, answer });
   }
 
   /** A form may open a new tab only upon a gesture, and its click's has run out while the person was asked. */

@@ -5,10 +5,10 @@ import type { Sending } from '../../page/hold/messages';
 
 const VIAS: Partial<Record<Protocol.Network.ResourceType, Via>> = { Document: 'navigation', Ping: 'beacon', Image: 'image' };
 
-/** What the debugger holds. It has no filter by method, and an image acts only by its query. */
+/** What the debugger holds. It has no filter by method, so of images and scripts only those that look like calls are held. */
 export function patternsFor(holds: boolean): Protocol.Fetch.RequestPattern[] {
   const types = (['Document', 'XHR', 'Fetch', 'Ping'] as const).map((resourceType) => ({ resourceType }));
-  return holds ? [...types, { resourceType: 'Image', urlPattern: '*\\?*' }] : types;
+  return holds ? [...types, { resourceType: 'Image', urlPattern: '*\\?*' }, { resourceType: 'Script', urlPattern: '*callback=*' }] : types;
 }
 
 function headerIn({ headers }: Protocol.Network.Request, names: string[]): string | undefined {

@@ -1,6 +1,12 @@
 // Puts hold.js into pages and workers, and speaks to it there.
 import { HOLD_NAME, type ToPage } from '../../page/hold/messages';
 
+/** The script takes these as it starts, since a page may declare globals of the same names. */
+const BUILT_INS = [
+  'URL, URLSearchParams, Request, FormData, Blob, DataTransfer, TextDecoder, BroadcastChannel, DOMException, Element, EventTarget, History, KeyboardEvent',
+  'Promise, Proxy, Reflect, Map, Set, WeakMap, Date, JSON, crypto, navigation, navigator, performance, queueMicrotask, structuredClone',
+].join();
+
 let source = '';
 
 /** Must have ended before any tab is controlled. */
@@ -10,7 +16,7 @@ export async function loadHoldScript(): Promise<void> {
 
 /** The script with its first message, which it passes on if it is there already. */
 export function holdScript(message: ToPage): string {
-  return `((message) => {${source}})(${JSON.stringify(message)})`;
+  return `(({${BUILT_INS}}) => ((message) => {${source}})(${JSON.stringify(message)}))(globalThis)`;
 }
 
 /** The expression that gives a message to a script that is there already. */

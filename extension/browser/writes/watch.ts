@@ -124,7 +124,8 @@ export class WriteWatch {
   private failed({ requestId, errorText, canceled, blockedReason }: Protocol.Network.LoadingFailedEvent): void {
     const write = this.requests.get(requestId);
     if (!write) return;
-    if (write.stage !== 'left') return this.writes.giveUp(write);
+    // The browser can still send a beacon or a keepalive request that its page has given up.
+    if (write.stage !== 'left') return write.exposed && write.request.via !== 'navigation' ? this.writes.end(write, 'unknown') : this.writes.giveUp(write);
     // A new tab's first request is stopped, and sent again once the debugger is there.
     if (errorText === BLOCKED && write.request.via === 'navigation' && !write.exposed) write.stage = 'leaving';
     else if (canceled) this.writes.unawaited(write);

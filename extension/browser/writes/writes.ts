@@ -1,4 +1,5 @@
-import type { Decision, Fate, Outgoing, WriteRules } from '../../../bridge/protocol/wire';
+import { type Decision, type EarlierStep, type Fate, type Outgoing, SocketMethod, type WriteRules } from '../../../bridge/protocol/wire';
+import type { Cause } from '../../page/hold/causes';
 import { likenessOf, plainReads } from '../../page/hold/reads';
 import type { Deadlines } from '../deadlines';
 import { Failure } from '../failure';
@@ -10,14 +11,15 @@ const KNOWN_MS = 30_000;
 /** How long a task's end waits for a write's answer. */
 export const ANSWER_MS = 15_000;
 const KEPT = 500;
+const KEPT_STEPS = 32;
 
 /** A request or message that is held: in the page, or exposed, by the debugger. */
 export interface Held {
   id: string;
   request: Outgoing;
   exposed: boolean;
-  /** A timer sent it, so it may be another try of an earlier one. */
-  timed?: boolean;
+  /** The timer that sent it, so that it may be an earlier step's, or another try. */
+  timer?: Cause;
   /** The tab's watch, and within that the document or worker. */
   owner: object;
   context?: string;
@@ -30,6 +32,8 @@ export interface Write extends Held {
   counted: boolean;
   /** The page has given up on it. */
   gone: boolean;
+  /** Its page has been left, and hears no answer. */
+  orphaned?: boolean;
   /** When it was let go, in the task's time. */
   since: number;
   /** Lets the task's time run again. */
@@ -37,6 +41,7 @@ export interface Write extends Held {
 }
 
 const plain = (url: string): string => url.replace(/#.*/s, '');
+const unescaped = (url: string): string => plain(url).replace(/=[^&]*%[89a-f][^&]*/gi, '=');
 const isStepsOwn = ({ via, untouched, periodic }: Outgoing): boolean => (via === 'navigation' || !untouched) && !periodic;
 const named = ({ method, url }: Outgoing): string => `${method} ${URL.parse(url)?.pathname.slice(0, 100) ?? ''}`;
 
@@ -58,6 +63,8 @@ export class Writes {
   /** Why the steps' writes were not sent, by request, until a step or a report tells of it. */
   private readonly troubles = new Map<string, Failure>();
   private readonly refused = new Set<string>();
+  /** The latest steps that do more than look, and when each began. */
+  private readonly steps: { order: number; index: number; at: number }[] = [];
 
   constructor(
     private readonly taskId: string,
@@ -75,14 +82,19 @@ export class Writes {
     return this.open.values().some((write) => this.waits(write));
   }
 
-  /** Whether a page's script has such a write, which would be lost if its page were left now. */
-  waitingIn(owner: object): boolean {
-    return this.of(owner).some((write) => write.request.via !== 'navigation' && this.waits(write));
+  /** Whether a tab has such a write, which would be lost if the tab went to an address now. */
+  waitingIn(owner: object, url: string): boolean {
+    const isOther = ({ request, exposed }: Write): boolean => request.via !== 'navigation' || (!exposed && unescaped(request.url) !== unescaped(url));
+    return this.of(owner).some((write) => isOther(write) && this.waits(write));
   }
 
   /** Whether a step's write is worth waiting for an answer to. */
   get unanswered(): boolean {
     return this.open.values().some((write) => write.stage === 'left' && write.counted && !write.gone && isStepsOwn(write.request) && this.age(write) < ANSWER_MS);
+  }
+
+  noteStep(order: number, index: number): void {
+    if (this.steps.push({ order, index, at: Date.now() }) > KEPT_STEPS) this.steps.shift();
   }
 
   get(id: string): Write | undefined {
@@ -98,13 +110,15 @@ export class Writes {
     for (const [id, old] of this.open) if ((old.stage === 'leaving' && this.age(old) > KNOWN_MS) || (old.stage === 'left' && this.open.size > KEPT)) this.open.delete(id);
     this.open.set(write.id, write);
     this.asked++;
-    this.line.ask({ task_id: this.taskId, id: write.id, request: write.request, exposed: write.exposed }, (ruled) => this.hear(write, ruled));
+    this.line.ask({ task_id: this.taskId, id: write.id, request: write.request, exposed: write.exposed, earlier: this.earlierStep(write.timer) }, (ruled) => this.hear(write, ruled));
     return write;
   }
 
   /** The write that was let go in a page and has now reached the network, if this is one. */
   claim(method: string, url: string): Write | undefined {
-    const write = this.open.values().find(({ stage, request }) => stage === 'leaving' && request.method === method && plain(request.url) === plain(url));
+    const leaving = [...this.open.values()].filter(({ stage, request }) => stage === 'leaving' && request.method === method);
+    // The browser writes a query in its page's encoding, which may not be the script's.
+    const write = [plain, unescaped].values().map((form) => leaving.find(({ request }) => form(request.url) === form(url))).find(Boolean);
     if (write) write.stage = 'left';
     return write;
   }
@@ -119,7 +133,8 @@ export class Writes {
 
   /** The page has not stayed for a write's answer, which may still be seen. */
   unawaited(write: Write): void {
-    if (write.stage !== 'left' || write.gone) return;
+    write.orphaned = true;
+    if (write.stage !== 'left' || write.gone || !this.open.has(write.id)) return;
     write.gone = true;
     if (write.counted) this.line.end({ task_id: this.taskId, id: write.id, fate: 'unawaited' });
     this.onChange?.();
@@ -145,6 +160,13 @@ export class Writes {
     const [first] = this.troubles.values();
     this.troubles.clear();
     return first;
+  }
+
+  private earlierStep(timer: Cause | undefined): EarlierStep | undefined {
+    const input = timer?.input;
+    if (input === undefined || input >= (this.steps.at(-1)?.at ?? 0)) return undefined;
+    const { order = 0, index = 0 } = (timer?.repeats ? undefined : this.steps.findLast(({ at }) => at <= input)) ?? {};
+    return { order, index };
   }
 
   private waits(write: Write): boolean {
@@ -177,7 +199,10 @@ export class Writes {
     write.since = this.deadlines.now();
     write.stage = write.exposed ? 'left' : 'leaving';
     write.answer(ruled.decision);
-    if (write.request.via === 'socket') this.end(write);
+    if (write.request.method === SocketMethod) this.end(write);
+    else if (write.orphaned) this.unawaited(write);
+    // No page waits for a beacon's answer, and the browser does not always tell of it.
+    else if (write.request.via === 'beacon') this.deadlines.afterExactly(LEAVING_MS, () => (this.unawaited(write), this.onChange?.()));
     else if (!write.exposed) this.deadlines.afterExactly(LEAVING_MS, () => this.onChange?.());
     this.onChange?.();
   }
@@ -185,7 +210,7 @@ export class Writes {
   private refuse(write: Write, { reason, unanswered }: Ruled): void {
     const { request } = write;
     const likeness = likenessOf(request);
-    const isNews = isStepsOwn(request) && !(write.timed && this.refused.has(likeness));
+    const isNews = isStepsOwn(request) && !(write.timer && this.refused.has(likeness));
     if (this.refused.add(likeness).size > KEPT) this.refused.clear();
     if (isNews) this.troubles.set(named(request), new Failure(unanswered ? 'disconnected' : 'not_allowed', `its request ${named(request)} was not sent: ${reason ?? 'it is not allowed'}`));
     write.answer('refuse');

@@ -19,14 +19,17 @@ export interface Cause {
   input?: number;
   repeats: boolean;
   beats: boolean;
+  /** The timer's delay. */
+  ms?: number;
 }
 
 export class Causes {
   /** The timer whose callback is running. */
   timer: Cause | undefined;
   press: Press | undefined;
+  /** When the latest input came, whoever gave it. */
+  inputAt = -Infinity;
 
-  private inputAt = -Infinity;
   private reactsUntil = 0;
   /** The timers that may yet lead to a write, and until when each counts. */
   private readonly due = new Map<unknown, number>();
@@ -41,6 +44,8 @@ export class Causes {
   ) {
     const signs = 'document' in globalThis ? ['pointerdown', 'keydown', 'click', 'drop', INPUT_EVENT] : ['message'];
     for (const sign of signs) addEventListener(sign, (event) => this.noteInput(event), { capture: true, passive: true });
+    // A frame of the same origin shares the activation of the one that got the input.
+    if ('document' in globalThis) addEventListener('message', (event) => event.source !== window && navigator.userActivation.isActive && this.carryOn(Date.now()), true);
     for (const name of ['setTimeout', 'setInterval'] as const) this.followSetting(name);
     for (const name of ['clearTimeout', 'clearInterval'] as const) {
       globalThis[name] = new Proxy(globalThis[name], { apply: (clear, self, args: [unknown]) => (this.settle(args[0]), Reflect.apply(clear, self, args) as void) });
@@ -64,10 +69,29 @@ export class Causes {
     return () => this.settle(key);
   }
 
+  /** Carries the present input over a request, if there is one. The returned function is called when that is answered. */
+  overRequest(): (() => void) | undefined {
+    const { input } = this;
+    if (input === undefined || Date.now() > input + LATEST_REPEAT_MS) return undefined;
+    const key = {};
+    this.await(key, input + LATEST_REPEAT_MS);
+    return () => {
+      if (this.due.has(key)) this.carryOn(input);
+      this.settle(key);
+    };
+  }
+
   /** Says again how things stand, to a Hub that may not have heard. */
   recap(): void {
     this.press = undefined;
     if (this.late) this.onLate(true);
+  }
+
+  private carryOn(input: number): void {
+    if (this.reactsUntil === Infinity) return;
+    this.inputAt = Math.max(this.inputAt, input);
+    this.reactsUntil = Date.now() + REACTION_MS;
+    this.await('input', Date.now() + GRACE_MS);
   }
 
   private noteInput(event: Event): void {
@@ -94,7 +118,7 @@ export class Causes {
       const delay = Number(ms) || 0;
       const repeats = name === 'setInterval' || this.timer !== undefined;
       const { input } = this;
-      const cause = { input, repeats, beats: input === undefined && repeats && (delay >= SHORTEST_BEAT_MS || this.timer?.beats === true) };
+      const cause = { input, repeats, ms: delay, beats: input === undefined && repeats && (delay >= SHORTEST_BEAT_MS || this.timer?.beats === true) };
       const followed = (...args: unknown[]): void => {
         if (name === 'setTimeout') this.settle(id);
         this.run(cause, () => void Reflect.apply(callback, globalThis, args));

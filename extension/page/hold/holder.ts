@@ -7,6 +7,10 @@ import { likenessOf, plainReads } from './reads';
 const AFTERMATH_MS = 60_000;
 /** A Hub says at once what it makes of a write, so one that is silent this long has gone. */
 const SILENCE_MS = 5000;
+/** What was let go reaches the browser within this. */
+const LEAVING_MS = 100;
+/** How long after the person's input a write with no timer to tell by is theirs. */
+const OWN_WRITE_MS = 5000;
 const KEPT_LIKENESSES = 500;
 
 /** What a wrapper does with one request or message. Exactly one of them is called, unless the page gives up first. */
@@ -25,9 +29,14 @@ interface Waiting extends Fates {
   askedAt?: number;
 }
 
-function remember(set: Set<string>, likeness: string): void {
-  set.add(likeness);
-  if (set.size > KEPT_LIKENESSES) set.delete(set.values().next().value ?? '');
+function remember(times: Map<string, number>, likeness: string): void {
+  times.set(likeness, Date.now());
+  if (times.size > KEPT_LIKENESSES) times.delete(times.keys().next().value ?? '');
+}
+
+/** Whether a service worker gets the page's requests, out of the debugger's reach. A sandboxed page may not even ask. */
+function isServed(): boolean {
+  return globalThis.origin !== 'null' && Boolean(navigator.serviceWorker?.controller);
 }
 
 /** Keeps a document's or a worker's writes waiting in the page, where losing the debugger or the Hub sends nothing. */
@@ -41,8 +50,10 @@ export class Holder {
     (press) => this.liftIfForsaken(press.from),
   );
   private readonly waiting = new Map<string, Waiting>();
-  private readonly refused = new Set<string>();
-  private readonly reads = new Set<string>();
+  /** When each was last refused, or found to be a read. */
+  private readonly refused = new Map<string, number>();
+  private readonly reads = new Map<string, number>();
+  private readonly afterWaiting: (() => void)[] = [];
   private channel: BroadcastChannel | undefined;
 
   constructor(arming: Arming) {
@@ -75,11 +86,12 @@ export class Holder {
   /** Whether something is this holder's to judge. What is not goes on as the page made it. */
   concerns(method: string, url: string, via: Sending['via']): boolean {
     if (this.isPlainRead(method, url)) return false;
+    if (via === 'worker' && (!this.arming.holds || this.causes.input === undefined)) return false;
     if (this.lifted) return this.arming.holds && via !== 'navigation' && (this.refused.size > 0 || this.isAftermath());
     // Nothing can wait in a page that is going. The debugger holds what it sends.
     if (this.unloading) return this.refused.size > 0;
     // Where nothing is ever refused, the debugger does the little waiting that there is, if it can.
-    return this.arming.holds || via === 'socket' || (via !== 'navigation' && Boolean(navigator.serviceWorker?.controller));
+    return this.arming.holds || via === 'socket' || (via !== 'navigation' && isServed());
   }
 
   /** Judges something that `concerns` it. `rest` is a body that has yet to be read. The returned function gives it up. */
@@ -91,7 +103,7 @@ export class Holder {
     }
     const { timer, input, press } = this.causes;
     const id = crypto.getRandomValues(new Uint32Array(3)).join('-');
-    const ask: PageAsk = { type: 'ask', id, sending: { ...sending, periodic: timer?.beats }, timed: timer !== undefined, press };
+    const ask: PageAsk = { type: 'ask', id, sending: { ...sending, periodic: timer?.beats }, timer, press };
     const one: Waiting = { ...fates, ask, began: input ?? (timer ? 0 : Date.now()), ready: false };
     this.waiting.set(id, one);
     const put = (more?: Partial<Sending>): void => {
@@ -101,7 +113,27 @@ export class Holder {
     };
     if (rest) void rest.then(put, () => put({ partial: true })).finally(this.causes.expect());
     else put();
-    return () => void (this.waiting.delete(id) && this.post({ type: 'gone', id }));
+    // It can come to nothing after it was let go, too, as when the page's own policy forbids it.
+    return () => {
+      this.waiting.delete(id);
+      this.post({ type: 'gone', id });
+      this.review();
+    };
+  }
+
+  /** Notes a request that a step's write may follow. The returned function is called when it is answered. */
+  follow(): (() => void) | undefined {
+    return this.arming.holds && !this.lifted ? this.causes.overRequest() : undefined;
+  }
+
+  /** Does what would lose the writes that wait, such as going back, once they have left. */
+  afterWrites(leave: () => unknown): void {
+    if (this.waiting.size === 0) leave();
+    else this.afterWaiting.push(leave);
+  }
+
+  private review(): void {
+    if (this.waiting.size === 0) for (const leave of this.afterWaiting.splice(0)) setTimeout(leave, LEAVING_MS);
   }
 
   private put(one: Waiting): void {
@@ -122,6 +154,7 @@ export class Holder {
     if (decision === 'read') remember(this.reads, likenessOf(one.ask.sending));
     if (decision === 'refuse') this.refuse(one.ask.sending, one, one.began);
     else one.send();
+    this.review();
   }
 
   private refuse(sending: Sending, fates: Fates, began = 0): void {
@@ -149,9 +182,12 @@ export class Holder {
 
   private leave(): void {
     this.unloading = true;
-    for (const [id, { ask }] of this.waiting) {
+    for (const [id, one] of this.waiting) {
+      const { ask, askedAt } = one;
       if (ask.sending.via !== 'beacon' && ask.sending.via !== 'navigation') remember(this.refused, likenessOf(ask.sending));
       this.post({ type: 'gone', id });
+      // A beacon outlives its frame, and the debugger can hold it from here.
+      if (ask.sending.via === 'beacon' && askedAt !== undefined && window !== top) one.send();
     }
     this.waiting.clear();
   }
@@ -166,8 +202,18 @@ export class Holder {
   private isLeftOver(sending: Sending): boolean {
     const likeness = likenessOf(sending);
     if (this.reads.has(likeness)) return false;
-    const byPerson = (this.causes.input ?? -Infinity) >= (this.lifted?.since ?? Infinity) && 'document' in globalThis;
-    return this.isAftermath() || (this.refused.has(likeness) && !byPerson);
+    const refusedAt = this.refused.get(likeness);
+    return this.isAftermath() || (refusedAt !== undefined && !this.isPersons(refusedAt));
+  }
+
+  /** Whether the like of a write that was refused at some time is now the person's. */
+  private isPersons(refusedAt: number): boolean {
+    const { inputAt, input, timer } = this.causes;
+    const since = this.lifted?.since ?? Infinity;
+    if (inputAt < since || !('document' in globalThis)) return false;
+    if (input !== undefined) return input >= since;
+    // A page that kept trying would have done so at its timer's last beat.
+    return timer ? Date.now() - refusedAt > 1.5 * (timer.ms ?? 0) : Date.now() - inputAt < OWN_WRITE_MS;
   }
 
   private post(message: FromPage): void {

@@ -1,6 +1,7 @@
 // What hold.js and the Hub say to each other.
 import type { Decision, Outgoing } from '../../../bridge/protocol/wire';
 import type { Press } from '../presses';
+import type { Cause } from './causes';
 
 /** The function with which the script calls the Hub, and the key of the symbol under which the Hub calls it. */
 export const HOLD_NAME = 'tabhandWrites';
@@ -27,8 +28,8 @@ export interface PageAsk {
   type: 'ask';
   id: string;
   sending: Sending;
-  /** A timer sent it. */
-  timed: boolean;
+  /** The timer that sent it, if one did. */
+  timer?: Cause;
   /** The page's latest press, by which the Hub knows a write of the person's before it has heard that they took over. */
   press?: Press;
 }

@@ -23,12 +23,17 @@ export function holdFetch(holder: Holder): void {
       const content = given instanceof Request ? undefined : contentOf(given);
       const rest = content ? undefined : Promise.resolve(given instanceof Request ? given.blob() : (given as Blob)).then(contentOfBlob);
       const overrides = OVERRIDE_HEADERS.map((name) => headers.get(name)).find(Boolean) ?? undefined;
-      const fates = { send: () => resolve(native(request)), refuse: () => reject(new TypeError('Failed to fetch')) };
-      const giveUp = holder.judge({ method: method.toUpperCase(), url, via: 'script', overrides, content_type: headers.get('content-type') ?? undefined, ...content }, fates, rest);
-      // Given an aborted signal, fetch rejects as the page expects.
-      signal.addEventListener('abort', () => (giveUp(), resolve(native(NOWHERE, { signal }))));
+      const send = (): void => resolve(native(request).catch((error: unknown) => (giveUp(), Promise.reject(error as Error))));
+      const fates = { send, refuse: () => reject(new TypeError('Failed to fetch')) };
+      const giveUp: () => void = holder.judge({ method: method.toUpperCase(), url, via: 'script', overrides, content_type: headers.get('content-type') ?? undefined, ...content }, fates, rest);
+      // eslint-disable-next-line @typescript-eslint/prefer-promise-reject-errors -- as fetch does, whatever the reason is
+      signal.addEventListener('abort', () => (giveUp(), reject(signal.reason)));
     });
-  wrap(globalThis, 'fetch', (call, _, args: FetchArgs) => (concerns(args) ? held(...args) : call()));
+  wrap(globalThis, 'fetch', (call, _, args: FetchArgs) => {
+    const answered = holder.follow();
+    const response = concerns(args) ? held(...args) : (call() as Promise<Response>);
+    return answered ? response.finally(answered) : response;
+  });
   // No debugger can hold what this defers, so it is judged and sent now.
   wrap(globalThis, 'fetchLater', (call, _, [input, init]: FetchArgs) => {
     if (!concerns([input, init])) return call();
@@ -75,6 +80,9 @@ export function holdXhr(holder: Holder): void {
   wrap(prototype, 'send', (call, xhr, [given]: [unknown]) => {
     const state = opened.get(xhr);
     if (state?.giveUp) throw new DOMException('The request has been sent already.', 'InvalidStateError');
+    const answered = holder.follow();
+    // The headers come ahead of the events at which the page goes on.
+    if (answered) xhr.addEventListener('readystatechange', answered, { once: true });
     if (!state?.async || xhr.readyState !== xhr.OPENED || !holder.concerns(state.method, state.url, 'script')) return call();
     const { method, url, headers } = state;
     const body = frozen(given);

@@ -44,6 +44,10 @@ func (v *Vault) Redact(text string) string { return redact(text, v.needles()) }
 // RedactOutcome redacts an outcome's note and trace. Roles stay.
 func (v *Vault) RedactOutcome(outcome *protocol.Outcome) {
 	texts := []*string{&outcome.Note}
+	for index := range outcome.Writes {
+		write := &outcome.Writes[index]
+		texts = append(texts, &write.Method, &write.URL, &write.Operation)
+	}
 	if trace := outcome.Trace; trace != nil {
 		texts = append(texts, &trace.From, &trace.URL)
 		for index := range trace.Signs {
@@ -82,6 +86,7 @@ func (v *Vault) RedactReport(report *protocol.Report) {
 	}
 	clean(&report.URL, &report.Title, &report.LookError)
 	cleanAll(report.Notices)
+	cleanAll(report.Receipts)
 	for index := range report.Outcomes {
 		v.RedactOutcome(&report.Outcomes[index])
 	}

@@ -104,7 +104,7 @@ func eachText(value reflect.Value, path string, visit func(path string, text ref
 }
 
 func TestEveryTextOfAReportIsRedacted(t *testing.T) {
-	kept := strings.Fields(`.Outcomes.TaskID .Outcomes.Ending .Outcomes.Failure .Tabs.ID .Dialog.Kind .Downloads.Path .Screenshot.Type
+	kept := strings.Fields(`.Outcomes.TaskID .Outcomes.Ending .Outcomes.Failure .Outcomes.Writes.Fate .Tabs.ID .Dialog.Kind .Downloads.Path .Screenshot.Type
 		.Page.Document .Page.Resume .Page.Outside .Page.Nodes.Key .Page.Nodes.Ref .Page.Nodes.Role
 		.Outcomes.Trace.Target.Role .Outcomes.Trace.To.Role .Outcomes.Trace.Signs.Role`)
 	vault := inFile(t.TempDir())

@@ -18,9 +18,10 @@ type Journal struct {
 	publish func(protocol.Event)
 
 	mu sync.Mutex
-	// tasks and steps are the backlog.
-	tasks map[string]store.Task
-	steps []store.Step
+	// tasks, steps and receipts are the backlog.
+	tasks    map[string]store.Task
+	steps    []store.Step
+	receipts []store.Receipt
 }
 
 // New returns the journal of a store.
@@ -85,6 +86,11 @@ func (j *Journal) CatchUp() error {
 			return err
 		} else if err != nil {
 			j.log.Error("cannot journal an outcome", zap.Error(err))
+		}
+	}
+	for ; len(j.receipts) > 0; j.receipts = j.receipts[1:] {
+		if err := j.store.SaveReceipt(j.receipts[0]); store.IsUnwritable(err) {
+			return err
 		}
 	}
 	for id, record := range j.tasks {

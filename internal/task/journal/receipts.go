@@ -27,13 +27,16 @@ func (j *Journal) SettleWrite(end protocol.WriteEnd) (store.Receipt, bool) {
 	receipt, err := j.store.Receipt(end.TaskID, end.ID)
 	open := receipt.Fate == protocol.FateHeld || receipt.Fate == protocol.FateSent || receipt.Unanswered()
 	// The debugger can go before the refusal of what it holds arrives.
-	overtaken := receipt.Fate == protocol.FateRefused && end.Fate == protocol.FateUnknown
+	overtaken := !receipt.Left() && end.Fate == protocol.FateUnknown
 	if err != nil || receipt.Fate == end.Fate || !open && !overtaken {
 		return receipt, false
 	}
 	receipt.Fate, receipt.Status = end.Fate, end.Status
 	if err := j.KeepReceipt(receipt); err != nil {
 		j.log.Error("cannot journal what became of a write", zap.String("task", end.TaskID), zap.Error(err))
+		j.mu.Lock()
+		defer j.mu.Unlock()
+		j.receipts = append(j.receipts, receipt)
 	}
 	return receipt, true
 }
