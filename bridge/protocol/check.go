@@ -49,6 +49,9 @@ func (s *Step) Check() error {
 			lack = field.check(s)
 		}
 	}
+	if lack == nil && s.Target == "" && (s.In != "" || s.Optional) {
+		lack = &Lack{Needs: `a "target" to go with "in" or "optional"`}
+	}
 	if lack == nil {
 		return nil
 	}

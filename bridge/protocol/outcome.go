@@ -85,10 +85,20 @@ type Outcome struct {
 	// Failure is set unless the step is done.
 	Failure FailureReason `json:"failure,omitempty"`
 	Trace   *Trace        `json:"trace,omitempty"`
+	// Skipped means that an optional step's target was absent, so that the step is done without having begun.
+	Skipped bool `json:"skipped,omitempty"`
+	// Excerpt is what a read step read. It is page text, which the journal does not keep.
+	Excerpt *Excerpt `json:"excerpt,omitempty"`
 	// Writes are added by the daemon to an unknown outcome.
 	Writes []Receipt `json:"writes,omitempty"`
 	// Note says what was done, or what was tried, what was seen and what to do next. No code reads it.
 	Note string `json:"note"`
+}
+
+// Excerpt is a region of the page that the tab showed at URL.
+type Excerpt struct {
+	URL  string `json:"url"`
+	Page Page   `json:"page"`
 }
 
 // NotRun is the outcome of a step that the daemon did not send to the Hub.

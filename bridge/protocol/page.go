@@ -1,5 +1,7 @@
 package protocol
 
+import "slices"
+
 // LookKind is what the Hub gathers after an order's actions.
 type LookKind string
 
@@ -66,6 +68,15 @@ type Page struct {
 	Announced []string `json:"announced,omitempty"`
 }
 
+// Texts lists the page's own words.
+func (p Page) Texts() []string {
+	texts := slices.Clone(p.Announced)
+	for _, node := range p.Nodes {
+		texts = append(append(texts, node.Name, node.Value), node.Options...)
+	}
+	return texts
+}
+
 // Node is one control, container, table row or run of text.
 type Node struct {
 	// Key identifies the node within its Document, whether or not it has a Ref.
@@ -85,8 +96,22 @@ type Node struct {
 	Depth int `json:"depth,omitempty"`
 	// Away is the distance from view in pixels: zero in view, negative above.
 	Away int `json:"away,omitempty"`
+	// Landmark is the navigation, sidebar or footer that the node is part of. Only a look at the viewport sets it.
+	Landmark *Landmark `json:"landmark,omitempty"`
+	// Context is the first words of the node's row or card. Only a look for changes sets it.
+	Context string `json:"context,omitempty"`
 	// Gap means that Find skipped nodes before this one.
 	Gap bool `json:"gap,omitempty"`
+}
+
+// Landmark places a node in a part that a site repeats on its pages.
+type Landmark struct {
+	// ID tells the part from the page's others.
+	ID int `json:"id"`
+	// Kind is navigation, sidebar, header or footer.
+	Kind string `json:"kind"`
+	// Link is where the node leads, if it is a link to another page. It is compared, and never shown.
+	Link string `json:"link,omitempty"`
 }
 
 // Extraction is a page's visible content as plain HTML, with frames and shadow roots flattened.

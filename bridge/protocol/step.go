@@ -7,6 +7,10 @@ type Step struct {
 	URL string `json:"url,omitempty" yaml:"url,omitempty"`
 	// Target is a ref (e12), a selector (css=#title), a role and name (button "Publish"), or a name.
 	Target string `json:"target,omitempty" yaml:"target,omitempty"`
+	// In is the row or section that tells Target from its namesakes.
+	In string `json:"in,omitempty" yaml:"in,omitempty" help:"Text of the target's row or section"`
+	// Optional skips the step if Target is absent.
+	Optional bool `json:"optional,omitempty" yaml:"optional,omitempty" help:"Skip if the target is absent"`
 	// X and Y are a point in the latest screenshot, which means nothing to a skill.
 	X      *float64 `json:"x,omitempty" yaml:"-"`
 	Y      *float64 `json:"y,omitempty" yaml:"-"`

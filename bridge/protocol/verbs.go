@@ -22,6 +22,7 @@ const (
 	Upload     Verb = "upload"
 	Dialog     Verb = "dialog"
 	Wait       Verb = "wait"
+	Read       Verb = "read"
 	Tab        Verb = "tab"
 )
 
@@ -155,6 +156,11 @@ var Verbs = []VerbSpec{
 			{Key: "waitTarget", When: when("target"), English: "Wait for {target}"},
 			{Key: "wait", English: "Wait {seconds} s"},
 		},
+	},
+	{
+		Verb: Read, Usage: "{target}", Effect: Looks, Repeatable: always,
+		Fields:  []Field{{Name: "target", Needs: aTarget, Doc: "the region whose text is returned, as it stands at this step"}},
+		Phrases: []Phrase{{Key: "read", English: "Read {target}"}},
 	},
 	{
 		Verb: Tab, Usage: "{open: URL, switch or close: id}", Effect: Moves, OpensPage: when("open"), ShowsViewport: true, Check: checkTab,

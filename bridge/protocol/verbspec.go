@@ -102,11 +102,14 @@ func VerbNames() (names []string) {
 	return names
 }
 
-// FieldNames lists the fields that the verb takes.
+// FieldNames lists the fields that the verb takes. Any with a target takes "in" and "optional".
 func (v Verb) FieldNames() (names []string) {
 	spec, _ := v.Spec()
 	for _, field := range spec.Fields {
 		names = append(names, field.Name)
+	}
+	if slices.Contains(names, "target") {
+		names = append(names, "in", "optional")
 	}
 	return names
 }

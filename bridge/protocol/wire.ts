@@ -168,10 +168,20 @@ export interface Outcome {
   /** Failure is set unless the step is done. */
   failure?: FailureReason;
   trace?: Trace;
+  /** Skipped means that an optional step's target was absent, so that the step is done without having begun. */
+  skipped?: boolean;
+  /** Excerpt is what a read step read. It is page text, which the journal does not keep. */
+  excerpt?: Excerpt;
   /** Writes are added by the daemon to an unknown outcome. */
   writes?: Receipt[];
   /** Note says what was done, or what was tried, what was seen and what to do next. No code reads it. */
   note: string;
+}
+
+/** Excerpt is a region of the page that the tab showed at URL. */
+export interface Excerpt {
+  url: string;
+  page: Page;
 }
 
 /** Look asks for a view of the current tab. A snapshot covers the viewport and its surroundings, unless Target, Find or Whole is set. */
@@ -242,8 +252,22 @@ export interface WireNode {
   depth?: number;
   /** Away is the distance from view in pixels: zero in view, negative above. */
   away?: number;
+  /** Landmark is the navigation, sidebar or footer that the node is part of. Only a look at the viewport sets it. */
+  landmark?: Landmark;
+  /** Context is the first words of the node's row or card. Only a look for changes sets it. */
+  context?: string;
   /** Gap means that Find skipped nodes before this one. */
   gap?: boolean;
+}
+
+/** Landmark places a node in a part that a site repeats on its pages. */
+export interface Landmark {
+  /** ID tells the part from the page's others. */
+  id: number;
+  /** Kind is navigation, sidebar, header or footer. */
+  kind: string;
+  /** Link is where the node leads, if it is a link to another page. It is compared, and never shown. */
+  link?: string;
 }
 
 /** Extraction is a page's visible content as plain HTML, with frames and shadow roots flattened. */
@@ -466,6 +490,10 @@ export interface Step {
   url?: string;
   /** Target is a ref (e12), a selector (css=#title), a role and name (button "Publish"), or a name. */
   target?: string;
+  /** In is the row or section that tells Target from its namesakes. */
+  in?: string;
+  /** Optional skips the step if Target is absent. */
+  optional?: boolean;
   /** X and Y are a point in the latest screenshot, which means nothing to a skill. */
   x?: number;
   y?: number;
@@ -795,9 +823,9 @@ export type Decision = "read" | "send" | "hold" | "refuse";
 
 export type Fate = "held" | "sent" | "answered" | "unawaited" | "broken" | "refused" | "abandoned" | "unknown";
 
-export type Verb = "navigate" | "back" | "forward" | "reload" | "click" | "hover" | "type" | "select" | "check" | "press" | "scroll" | "drag" | "upload" | "dialog" | "wait" | "tab";
+export type Verb = "navigate" | "back" | "forward" | "reload" | "click" | "hover" | "type" | "select" | "check" | "press" | "scroll" | "drag" | "upload" | "dialog" | "wait" | "read" | "tab";
 
-export type PhraseKey = "navigate" | "back" | "forward" | "reload" | "rightClick" | "doubleClick" | "click" | "hover" | "typeAndSubmit" | "type" | "select" | "uncheck" | "check" | "pressIn" | "press" | "scrollTarget" | "scroll" | "drag" | "upload" | "dismissMessage" | "dismiss" | "acceptMessage" | "accept" | "waitGone" | "waitText" | "waitTarget" | "wait" | "openTab" | "switchTab" | "closeTab";
+export type PhraseKey = "navigate" | "back" | "forward" | "reload" | "rightClick" | "doubleClick" | "click" | "hover" | "typeAndSubmit" | "type" | "select" | "uncheck" | "check" | "pressIn" | "press" | "scrollTarget" | "scroll" | "drag" | "upload" | "dismissMessage" | "dismiss" | "acceptMessage" | "accept" | "waitGone" | "waitText" | "waitTarget" | "wait" | "read" | "openTab" | "switchTab" | "closeTab";
 
 export const VERBS: Record<Verb, VerbSpec> = {
   navigate: {"effect":"moves","opens_page":[],"phrases":[{"key":"navigate","english":"Open {url}"}]},
@@ -815,6 +843,7 @@ export const VERBS: Record<Verb, VerbSpec> = {
   upload: {"effect":"acts","scripted":true,"phrases":[{"key":"upload","english":"Upload {files}"}]},
   dialog: {"effect":"acts","phrases":[{"key":"dismissMessage","when":["accept=false","subject"],"english":"Dismiss the dialog \"{subject}\""},{"key":"dismiss","when":["accept=false"],"english":"Dismiss the dialog"},{"key":"acceptMessage","when":["subject"],"english":"Accept the dialog \"{subject}\""},{"key":"accept","english":"Accept the dialog"}]},
   wait: {"effect":"looks","watched":true,"phrases":[{"key":"waitGone","when":["gone"],"english":"Wait until \"{gone}\" is gone"},{"key":"waitText","when":["text"],"english":"Wait for \"{text}\""},{"key":"waitTarget","when":["target"],"english":"Wait for {target}"},{"key":"wait","english":"Wait {seconds} s"}]},
+  read: {"effect":"looks","phrases":[{"key":"read","english":"Read {target}"}]},
   tab: {"effect":"moves","opens_page":["open"],"phrases":[{"key":"openTab","when":["open"],"english":"Open {open} in a new tab"},{"key":"switchTab","when":["switch"],"english":"Switch to tab {switch}"},{"key":"closeTab","english":"Close tab {close}"}]},
 };
 

@@ -25,6 +25,9 @@ export async function look(tab: Tab, wanted: Look): Promise<{ page?: Page; extra
   return { page: await snapshotFrame(tab, frame, { root, find: wanted.find, whole: wanted.whole, changes: wanted.changes }, after, 0) };
 }
 
+/** Reads one element in order. */
+export const regionOf = (tab: Tab, { frame, id }: Handle): Promise<Page> => snapshotFrame(tab, frame, { root: id }, [], 0);
+
 /** Reads the frame in an iframe element, or gives its host if the task may not. A frame that is the look's target is asked for. */
 function inChild<T extends object>(tab: Tab, { frame, id }: Handle, isTarget: boolean, ms: number, read: (child: Frame) => Promise<T>): Promise<T | string | undefined> {
   const attempt = async (): Promise<T | string | undefined> => {

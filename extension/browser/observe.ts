@@ -1,6 +1,7 @@
 import type { Look, WireReport } from '../../bridge/protocol/wire';
 import { Failure, interruptedBy, messageOf } from './failure';
 import { fetchAside } from './fetch';
+import { onceDrawn } from './first-look';
 import { demand } from './guard/reading';
 import { look } from './look';
 import { screenshot } from './screenshot';
@@ -25,7 +26,11 @@ async function see(tabs: Tabs, tab: Tab, wanted: Look): Promise<Sight> {
     return { screenshot: image };
   }
   try {
-    return await look(tab, wanted);
+    const seen = await look(tab, wanted);
+    if (!seen.page || !wanted.changes) return seen;
+    const { page, stillLoading } = await onceDrawn(tab, seen.page, async () => (await look(tab, wanted)).page);
+    if (stillLoading) tabs.notices.push('The page still seems to be loading; use a wait step for what you expect.');
+    return { page };
   } catch (error) {
     if (!interruptedBy(error, 'unscriptable')) throw error;
     const { url } = await chrome.tabs.get(tab.chromeId);

@@ -1,3 +1,4 @@
+import type { Step } from '../../bridge/protocol/wire';
 import type { Matches } from '../page/act/find';
 import type { Inspected } from '../page/act/inspect';
 import { Failure, interruptedBy, tolerate } from './failure';
@@ -30,22 +31,32 @@ export function refIn(target: string): string | undefined {
   return REF.exec(target.trim())?.[1];
 }
 
-/** Finds the one element that a target names, in any of the tab's visible frames. */
-export async function resolveTarget(tab: Tab, target: string, prefer?: 'field'): Promise<Handle> {
+/** A target with its row or section, for a note. */
+export const placed = ({ target = '', in: within }: Pick<Step, 'target' | 'in'>): string => (within ? `${target} in ${JSON.stringify(within)}` : target);
+
+async function matchesOf(tab: Tab, target: string, prefer?: 'field', within?: string): Promise<{ frame: Frame; value: Matches }[]> {
+  const ref = within && refIn(within);
+  if (!ref) return inEveryFrame(tab, (frame) => tab.frames.call(frame, 'matchTarget', target, prefer, within));
+  const { frame, id } = await resolveRef(tab, ref);
+  return [{ frame, value: await tab.frames.call(frame, 'matchTarget', target, prefer, id) }];
+}
+
+/** Finds the one element that a target names, in any of the tab's visible frames. `within` is its row or section. */
+export async function resolveTarget(tab: Tab, target: string, prefer?: 'field', within?: string): Promise<Handle> {
   const ref = refIn(target);
   if (ref) return resolveRef(tab, ref);
 
-  const found = await inEveryFrame(tab, (frame) => tab.frames.call(frame, 'matchTarget', target, prefer));
+  const found = await matchesOf(tab, target, prefer, within);
   const hits = found.filter(({ value }) => value.count > 0);
   const rank = Math.min(...hits.map(({ value }) => value.rank));
   const best = hits.filter(({ value }) => value.rank === rank);
   const count = best.reduce((sum, { value }) => sum + value.count, 0);
   const first = best[0]?.value.candidates[0];
-  if (!best[0] || !first) throw new Missing(`nothing visible matches ${target}; take a snapshot, or search with find`);
+  if (!best[0] || !first) throw new Missing(`nothing visible matches ${placed({ target, in: within })}; take a snapshot, or search with find`);
   if (count === 1) return { frame: best[0].frame, id: first.id };
   const lines = best.flatMap(({ frame, value }) => listed(tab, frame, value));
   const more = count > lines.length ? `; and ${count - lines.length} more` : '';
-  throw new Ambiguous(`${target} matches ${count} elements; use the ref of one: ${lines.join('; ')}${more}`);
+  throw new Ambiguous(`${placed({ target, in: within })} matches ${count} elements; use the ref of one: ${lines.join('; ')}${more}`);
 }
 
 function listed(tab: Tab, frame: Frame, { candidates }: Matches): string[] {

@@ -27,6 +27,6 @@ export async function performGuarded(tabs: Tabs, action: Action, last: boolean, 
   if (!permission.given && turn.aborted) return { end: UNSENT, messages };
   if (!permission.given && end.ending !== 'paused' && isOrphan()) return { end: failed('page_lost', MEANT_FOR_LOST_PAGE), messages };
   // The input arrived, but the page may have died before it sent anything on.
-  if (end.ending === 'done' && sendsInput(step) && tabs.current?.crashed) return { end: unknown('page_crashed', `${end.note}, with unknown effect: the page crashed`), messages };
+  if (end.ending === 'done' && !end.skipped && sendsInput(step) && tabs.current?.crashed) return { end: unknown('page_crashed', `${end.note}, with unknown effect: the page crashed`), messages };
   return { end, messages };
 }

@@ -53,6 +53,8 @@ type Agent struct {
 	// Forgot, if set, is told when the last Sight of a subject leaves the prompt. A tool that reports
 	// only changes must then show the whole again.
 	Forgot func(subject string)
+	// Thinned, if set, is told when any earlier result leaves the prompt. A tool must then not refer to what it showed before.
+	Thinned func()
 	// CacheKey lets a provider route a task's requests to one prompt cache.
 	CacheKey string
 

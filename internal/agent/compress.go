@@ -79,7 +79,10 @@ func (a *Agent) squeeze(ctx context.Context, budget Budget, latestTokens int) er
 	for older < len(m.episodes)-1 && m.tokensOf(m.episodes[older:]) > budget.MaxTokens/2 {
 		older++
 	}
-	m.dropOutdated(older)
+	outdated := len(m.Outdated)
+	if m.dropOutdated(older); len(m.Outdated) > outdated && a.Thinned != nil {
+		a.Thinned()
+	}
 	tooLong = tooLong && m.tokens() > budget.MaxTokens/2
 	if older > 0 && (tooLong || len(m.Roots)+len(m.episodes) > budget.MaxNodes) {
 		if err := a.fold(ctx, older, budget); err != nil {
@@ -174,6 +177,9 @@ func (a *Agent) fold(ctx context.Context, episodes int, budget Budget) error {
 	}
 	m.Outdated = slices.DeleteFunc(m.Outdated, func(number int) bool { return number <= m.Folded })
 	m.Roots, m.episodes = append(m.Roots[:kept], node), slices.Clone(rest)
+	if a.Thinned != nil {
+		a.Thinned()
+	}
 	inView := lastSights(rest)
 	for subject := range lastSights(folded) {
 		if inView[subject] == 0 && a.Forgot != nil {

@@ -97,7 +97,10 @@ func (p Params) bind(s Step) (Move, error) {
 	switch s.Do {
 	case Manual:
 		return Move{Manual: "do this by hand: " + text}, nil
-	case Extract, Find:
+	case Extract, Find, protocol.Read:
+		if s.Do == protocol.Read && (s.Target == "" || s.Optional) {
+			return Move{}, errors.New(`in a skill, read needs a "target" and cannot be optional`)
+		}
 		read := Read{Extract: s.Do == Extract, Find: text, Target: p.looseTarget(s.Target, s.In), Format: s.Format, Next: s.Next, MaxPages: s.MaxPages}
 		if s.Next != "scroll" {
 			read.Next = p.target(s.Next, "")
@@ -107,6 +110,7 @@ func (p Params) bind(s Step) (Move, error) {
 		return Move{Action: p.expectation(s)}, nil
 	}
 	step := s.Step
+	step.In = "" // The exact target holds it.
 	step.URL, step.Open, step.Key, step.Files = p.fill(s.URL, inURL), p.fill(s.Open, inURL), p.fill(s.Key, asIs), nil
 	step.Target, step.To, step.Gone = p.target(s.Target, s.In), p.target(s.To, s.ToIn), p.looseTarget(s.Gone, "")
 	if s.Do == protocol.Wait {

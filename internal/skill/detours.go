@@ -16,7 +16,10 @@ func withoutDetours(events []Event) []Event {
 			kept = append(kept, event)
 			continue
 		}
-		if step.Do == protocol.Wait && (refTarget.MatchString(step.Target) || refTarget.MatchString(step.Gone)) {
+		if wasSkipped := step.Optional && event.Subject == nil && step.Do != protocol.Wait; wasSkipped {
+			continue
+		}
+		if step.Do == protocol.Wait && (refTarget.MatchString(step.Target) || refTarget.MatchString(step.In) || refTarget.MatchString(step.Gone)) {
 			continue
 		}
 		if refTarget.MatchString(step.Target) {

@@ -102,7 +102,7 @@ func inputs(steps []Step) []string {
 	return newScript(steering).Params
 }
 
-func isRead(step Step) bool { return step.Do == Extract || step.Do == Find }
+func isRead(step Step) bool { return step.Do == Extract || step.Do == Find || step.Do == protocol.Read }
 
 func acts(step Step) bool {
 	return !isRead(step) && step.Do != Expect && step.Effect() != protocol.Looks
@@ -156,7 +156,7 @@ func (r *Recording) steps(events []Event) (steps []Step, err error) {
 		for _, event := range events[:end] {
 			steps = append(steps, r.step(event))
 		}
-		if expect, ok := r.outcome(steps[first], events[:end], events[end:]); ok {
+		if expect, ok := r.outcome(steps[first], events[:end], events[end:]); ok && !steps[first].Optional {
 			steps = append(steps, expect)
 		}
 		events = events[end:]
@@ -180,6 +180,7 @@ func (r *Recording) step(event Event) Step {
 	s := event.Step
 	step := Step{Step: s, Message: r.question(event)}
 	step.URL, step.Open, step.Gone = p.address(s.URL), p.address(s.Open), p.within(s.Gone)
+	step.In = ""
 	step.Target, step.To, step.X, step.Y, step.Files = "", "", nil, nil, nil
 	if s.Text != nil {
 		step.Text = new(r.text(event))
@@ -196,7 +197,13 @@ func (r *Recording) step(event Event) Step {
 	}
 	switch {
 	case s.Do == protocol.Wait:
-		step.Target = p.within(s.Target)
+		step.Target, step.In = p.within(s.Target), p.within(s.In)
+	case s.Do == protocol.Read:
+		// What a ref stood for is known only by its content, which will change.
+		if refTarget.MatchString(s.Target) || refTarget.MatchString(s.In) || s.Optional {
+			return Step{Step: protocol.Step{Do: Extract}}
+		}
+		step.Target, step.In = p.within(s.Target), p.within(s.In)
 	case s.Do == protocol.Press && s.Target == "":
 		// Where the focus lands depends on the order of the page, so a key that acts names its control.
 		if pin != nil && slices.Contains([]string{"enter", "space", " "}, strings.ToLower(s.Key)) {

@@ -237,7 +237,7 @@ func TestAdviceNamesOnlyFieldsThatAStepsFileTakes(t *testing.T) {
 }
 
 func TestAStepsFileKeepsARowBesideItsTarget(t *testing.T) {
-	step := Step{Step: protocol.Step{Do: protocol.Type, Target: "Sum", Text: new("7"), Submit: true}, In: "Order 17"}
+	step := Step{Step: protocol.Step{Do: protocol.Type, Target: "Sum", Text: new("7"), Submit: true, In: "Order 17"}}
 	if got, want := step.String(), `{do: type, target: Sum, in: Order 17, text: "7", submit: true}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

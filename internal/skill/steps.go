@@ -37,8 +37,7 @@ const (
 // Step is one entry of a steps file. Its texts may hold parameters, and its Target is never a ref.
 type Step struct {
 	protocol.Step `yaml:",inline"`
-	// In is the row or section that tells Target from its namesakes, and ToIn does the same for To.
-	In          string `yaml:"in,omitempty" json:"in,omitempty"`
+	// ToIn is to To what In is to Target.
 	ToIn        string `yaml:"to_in,omitempty" json:"to_in,omitempty"`
 	Next        string `yaml:"next,omitempty" json:"next,omitempty"`
 	MaxPages    int    `yaml:"max_pages,omitempty" json:"max_pages,omitempty"`
@@ -47,25 +46,6 @@ type Step struct {
 	Message string `yaml:"message,omitempty" json:"message,omitempty"`
 
 	line int
-}
-
-// MarshalYAML puts "in" next to the target that it belongs to.
-func (s Step) MarshalYAML() (any, error) {
-	type plain Step
-	if s.In == "" || s.Target == "" {
-		return plain(s), nil
-	}
-	var node yaml.Node
-	if err := node.Encode(plain(s)); err != nil {
-		return nil, err
-	}
-	pairs := slices.Collect(slices.Chunk(node.Content, 2))
-	at := func(key string) int {
-		return slices.IndexFunc(pairs, func(pair []*yaml.Node) bool { return pair[0].Value == key })
-	}
-	target, in := at("target"), at("in")
-	node.Content = slices.Concat(slices.Concat(pairs[:target+1], pairs[in:in+1], pairs[target+1:in], pairs[in+1:])...)
-	return &node, nil
 }
 
 // Script is a steps file.

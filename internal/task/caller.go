@@ -69,7 +69,7 @@ func (s callerSource) use(ctx context.Context, c call) (report, error) {
 // serve runs a browser tool, and sends its result if the caller is still listening. A look at a task that
 // the caller does not drive is refused both events, and so changes nothing.
 func serve(listening context.Context, t *Task, c call, results chan<- tool.Result) {
-	t.page.use(t.ctx, c.Settings.Workspace, func(view *browser.View) tool.Result {
+	t.page.use(t.ctx, "client "+c.ClientID, c.Settings.Workspace, func(view *browser.View) tool.Result {
 		result := tool.Errorf("Not run, because it was still queued behind another call.")
 		if listening.Err() == nil {
 			if t.source() == store.FromCaller {

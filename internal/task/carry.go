@@ -80,10 +80,12 @@ func (g *carryGuard) note(report protocol.Report) {
 	if dialog := report.Dialog; dialog != nil {
 		shown = append(shown, dialog.Message, dialog.Default)
 	}
-	if page := report.Page; page != nil {
-		shown = append(shown, page.Announced...)
-		for _, node := range page.Nodes {
-			shown = append(append(shown, node.Name, node.Value), node.Options...)
+	if report.Page != nil {
+		shown = append(shown, report.Page.Texts()...)
+	}
+	for _, outcome := range report.Outcomes {
+		if excerpt := outcome.Excerpt; excerpt != nil {
+			g.read(excerpt.URL, excerpt.Page.Texts(), true)
 		}
 	}
 	if report.Extraction != nil {

@@ -67,3 +67,11 @@ func (t modelSource) forgetPage(string) {
 		return tool.Result{}
 	})
 }
+
+// unfoldPage has the site's navigation shown again, since the snapshot that showed it may be one that the model lost.
+func (t modelSource) unfoldPage() {
+	t.browse(t.ctx, func(view *browser.View) tool.Result {
+		view.Unfold()
+		return tool.Result{}
+	})
+}

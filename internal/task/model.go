@@ -35,7 +35,7 @@ func (t modelSource) run() (protocol.State, string, error) {
 		Limits:  agent.Limits{MaxSteps: t.spec.MaxSteps, MaxTokens: t.spec.MaxTokens, MaxTime: time.Duration(t.spec.MaxSeconds * float64(time.Second))},
 		Budget:  agent.Budget{MaxNodes: t.spec.MaxNodeSize, MaxTokens: t.spec.MaxTokenSize},
 		Journal: conversationJournal{t.Store, t.id}, CacheKey: t.id,
-		News: t.news, Replied: t.replied, Spent: func(tokens int) { t.steps.spend(tokens) }, Progress: t.results.progress, Waited: t.life.waitClock(), Forgot: t.forgetPage,
+		News: t.news, Replied: t.replied, Spent: func(tokens int) { t.steps.spend(tokens) }, Progress: t.results.progress, Waited: t.life.waitClock(), Forgot: t.forgetPage, Thinned: t.unfoldPage,
 	}
 	equip := t.equipForBrowser
 	if t.spec.Server != "" {

@@ -130,7 +130,7 @@ func (o *order) pronounce(ctx context.Context, decision decided) {
 }
 
 func (o *order) conclude(outcome protocol.Outcome) {
-	if !o.started && outcome.Ending == protocol.EndDone {
+	if !o.started && outcome.Ending == protocol.EndDone && !outcome.Skipped {
 		outcome.Ending, outcome.Failure = protocol.EndFailed, protocol.FailNotAllowed // Nothing can have been done without approval.
 	}
 	if o.step == nil {

@@ -27,7 +27,8 @@ func newPage(shared *services, runner browser.Runner) *page {
 }
 
 // use runs one use of the browser when it is its turn, with the workspace of the client that it is for.
-func (p *page) use(ctx context.Context, workspace string, work func(*browser.View) tool.Result) tool.Result {
+// reader is who gets the result, and is empty for the task's own source of steps.
+func (p *page) use(ctx context.Context, reader, workspace string, work func(*browser.View) tool.Result) tool.Result {
 	release, err := enter(ctx, p.turn)
 	if err != nil {
 		return tool.Errorf("Not run, because %v.", err)
@@ -35,6 +36,7 @@ func (p *page) use(ctx context.Context, workspace string, work func(*browser.Vie
 	defer release()
 	p.lastUsed.Store(time.Now().UnixMilli())
 	p.view.UseWorkspace(workspace)
+	p.view.ShowTo(reader)
 	result := work(p.view)
 	// Reports are redacted as they arrive, but printing can join a value that the page had split.
 	result.Text = p.vault.Redact(result.Text)
@@ -46,9 +48,10 @@ func (p *page) close() { p.turn <- struct{}{} }
 
 // browse is page.use for the task's own source of steps.
 func (t *Task) browse(ctx context.Context, work func(*browser.View) tool.Result) tool.Result {
-	return t.page.use(ctx, t.config.get().Workspace, work)
+	return t.page.use(ctx, "", t.config.get().Workspace, work)
 }
 
 func lookAt(ctx context.Context, view *browser.View) tool.Result {
+	view.Unfold()
 	return view.Call(ctx, "browser_snapshot", []byte("{}"))
 }

@@ -194,6 +194,7 @@ export const chinese: Words = {
       rightClick: '右键点击{target}',
       doubleClick: '双击{target}',
       click: '点击{target}',
+      read: '读取{target}',
       hover: '悬停在{target}上',
       typeAndSubmit: '在{target}中输入"{text}"并按回车',
       type: '在{target}中输入"{text}"',

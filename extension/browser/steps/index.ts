@@ -8,7 +8,9 @@ import { drag } from './drag';
 import { type StepEnd, done, failed, unknown } from './end';
 import { press, type } from './keyboard';
 import { answerDialog, manageTabs, navigate, reload, traverse } from './navigation';
+import { Skipped } from './optional';
 import { check, click, hover } from './pointer';
+import { read } from './read';
 import { type Message, type Permit, StepRun } from './run';
 import { scroll } from './scroll';
 import { upload } from './upload';
@@ -16,7 +18,7 @@ import { wait } from './wait';
 
 /** Each verb resolves its target, announces itself, acts, waits for the page and gives its note. */
 const EXECUTORS: Record<Verb, (run: StepRun) => Promise<string>> = {
-  ...{ navigate, reload, click, hover, type, select, check, press, scroll, drag, upload, wait },
+  ...{ navigate, reload, click, hover, type, select, check, press, scroll, drag, upload, wait, read },
   back: (run) => traverse(run, 'back'),
   forward: (run) => traverse(run, 'forward'),
   dialog: answerDialog,
@@ -36,7 +38,7 @@ export async function perform(tabs: Tabs, action: Action, last: boolean, permit:
     run = new StepRun(tabs, leaving ?? (await tabs.ready()), action, last, permit);
     entriesBefore = run.tab.input.entries;
     cut.follow(run);
-    end = done(await EXECUTORS[action.step.do](run));
+    end = { ...done(await EXECUTORS[action.step.do](run)), excerpt: run.excerpt };
     // The step is done, whatever cuts this wait short.
     await run.awaitWrites().catch(() => undefined);
   } catch (error) {
@@ -53,7 +55,7 @@ export async function perform(tabs: Tabs, action: Action, last: boolean, permit:
   if (run) {
     tabs.aftermath.note(run, moves(run.step));
     // A fault in the recording must not cost the step its outcome.
-    if (end.ending === 'done' && !cut.made) await run.tracer?.end().catch(() => undefined);
+    if (end.ending === 'done' && !end.skipped && !cut.made) await run.tracer?.end().catch(() => undefined);
     if (end.ending === 'failed' && !mayRetake && sentInput(run, entriesBefore)) end = { ...end, ending: 'failed_after_input' };
     end = { ...end, trace: run.tracer?.trace };
   }
@@ -79,6 +81,7 @@ async function arrivedAtPdf({ activity, frames }: StepRun['tab']): Promise<boole
 }
 
 async function endFor(error: unknown, run: StepRun | undefined): Promise<StepEnd> {
+  if (error instanceof Skipped) return { ...done(error.message), skipped: true };
   if (error instanceof Failure && !(error instanceof Interrupted)) return failed(error.reason, error.message);
   if (run && interruptedBy(error, 'timeout')) await run.tab.endIfHung();
   // The debugger's end is reported just before the tab's.

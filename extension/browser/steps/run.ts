@@ -1,5 +1,5 @@
 import { effectOf } from '../../../bridge/protocol/verbs';
-import type { Action, Intent, Step, Verdict, WireImage } from '../../../bridge/protocol/wire';
+import type { Action, Excerpt, Intent, Step, Verdict, WireImage } from '../../../bridge/protocol/wire';
 import type { FieldKind } from '../../page/act/field';
 import type { Inspected } from '../../page/act/inspect';
 import type { Gathered } from '../../page/guard/values';
@@ -13,10 +13,12 @@ import { NAVIGATION_WAIT_MS, type Settled, settle } from '../settle';
 import type { Tab } from '../tab';
 import type { Tabs } from '../tabs';
 import { type Found, Missing, refIn, resolveTarget } from '../target';
+import { Skipped, isAbsence } from './optional';
 import { Tracer } from './trace';
 
 /** How long a target given by name gets to appear. */
 const TARGET_WAIT_MS = 2000;
+const OPTIONAL_WAIT_MS = 1000;
 /** Mutations are watched in the top frame only, so the others are searched at this pace. */
 const RECHECK_MS = 200;
 /** The daemon decides on a write at once, and the time stands still while it asks the person. */
@@ -46,6 +48,8 @@ export class StepRun {
   clicked = false;
   /** The daemon has allowed the step. */
   announced = false;
+  /** What a read step read. */
+  excerpt: Excerpt | undefined;
   readonly messages: Message[] = [];
   /** The step's own requests that failed. */
   readonly failures: string[] = [];
@@ -78,12 +82,14 @@ export class StepRun {
 
   private async locate<T>(target: string | undefined, prefer: 'field' | undefined, inspect: (handle: Handle) => Promise<T>): Promise<T> {
     if (!target) throw new Failure('invalid_step', `${this.step.do} needs a target`);
-    const left = this.tab.boundary.deadlines.countdown(refIn(target) ? 0 : TARGET_WAIT_MS);
+    // A drag's goal, or an option that the step goes on to look for, is neither narrowed nor optional.
+    const own = target === this.step.target && !this.announced ? this.step : undefined;
+    const left = this.tab.boundary.deadlines.countdown(refIn(target) ? 0 : own?.optional ? OPTIONAL_WAIT_MS : TARGET_WAIT_MS);
     for (;;) {
       try {
-        return await inspect(await resolveTarget(this.tab, target, prefer));
+        return await inspect(await resolveTarget(this.tab, target, prefer, own?.in));
       } catch (error) {
-        if (!(error instanceof Missing) || (await left()) <= 0) throw error;
+        if (!(error instanceof Missing) || (await left()) <= 0) throw own?.optional && isAbsence(error) ? new Skipped(own) : error;
         await this.nextChange();
       }
     }

@@ -9,8 +9,8 @@ export interface Matches {
   candidates: ReturnType<typeof candidate>[];
 }
 
-export function matchTarget(target: string, prefer?: 'field'): Matches {
-  const { rank, elements } = match(target, prefer);
+export function matchTarget(target: string, prefer?: 'field', within?: string | number): Matches {
+  const { rank, elements } = match(target, prefer, within);
   return { rank, count: elements.length, candidates: elements.slice(0, MAX_CANDIDATES).map((element) => candidate(element)) };
 }
 

@@ -2,7 +2,7 @@ import type { Argument, Subject } from '../../../bridge/protocol/wire';
 import { type Effect, effectOf } from '../guard/effect';
 import { type Gathered, valuesAround } from '../guard/values';
 import { Refusal } from '../refusal';
-import { activeElement, describe, driftOf, elementAt, elementOf, idOf, isDisabled, isVisible, label, parentOf, surfaceOf } from '../see';
+import { activeElement, describe, driftOf, elementAt, elementOf, idOf, isDisabled, isVisible, label, outliveRedraw, parentOf, surfaceOf } from '../see';
 import { type Point, frameBox, intoFrame } from './geometry';
 import { patiently } from '../timing';
 
@@ -57,6 +57,7 @@ function inspected(element: Element, gathered?: Gathered): Inspected {
 }
 
 export function inspect(id: number, gathered?: Gathered): Inspected {
+  outliveRedraw(id);
   return inspected(sameElement(id), gathered);
 }
 
@@ -82,6 +83,7 @@ export function inspectPoint(point: Point, gathered?: Gathered): Inspected & { i
 }
 
 export function isShown(id: number): boolean {
+  outliveRedraw(id);
   const element = elementOf(id);
   return element !== undefined && isVisible(surfaceOf(element));
 }

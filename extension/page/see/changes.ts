@@ -1,7 +1,7 @@
 /** Remembers, from one look at the viewport to the next, what changed and what was shown. */
 import type { Line } from './line';
-import { textOf } from './names';
-import { idOf, nodeOf } from './registry';
+import { leadOf, textOf } from './names';
+import { idOf, nodeOf, shownContext } from './registry';
 import { awayOf, isClipped, sightAround, sightAt, surfaceOf } from './sight';
 import { isSmall, parentOf } from './tree';
 
@@ -67,6 +67,17 @@ export class Changes {
       if (said) this.announced.add(said);
     }
   }
+}
+
+/** Gives a function that names a line's row, by which the line can be told when it is listed as a change. */
+export function contexts(): (line: Line) => string | undefined {
+  const leads = new Map<Element, string>();
+  return ({ element, item, kind }) => {
+    if (kind === 'row' || !item) return kind === 'control' ? shownContext(element) : undefined;
+    const lead = leads.get(item) ?? leadOf(item);
+    leads.set(item, lead);
+    return lead || undefined;
+  };
 }
 
 /** Whether a change of attribute looks like the showing of something hidden, as most restyling is not. */

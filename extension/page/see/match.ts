@@ -3,13 +3,14 @@ import { Refusal } from '../refusal';
 import { exactLines, leadToOnePlace } from './exact';
 import { isCovered, openModal } from './layers';
 import type { Line } from './line';
-import { forget, remember } from './registry';
+import { forget, inherit, nameOfRemoved, remember } from './registry';
 import { FIELDS } from './roles';
 import { sieve } from './sieve';
 import { isVisible, surfaceOf } from './sight';
-import { fold } from './text';
+import { fold, holds } from './text';
 import { pageRoot, rootsIn } from './tree';
 import { walk } from './walk';
+import { type Within, narrow } from './within';
 
 export interface Match {
   /** Lower is better; ranks from different frames compare. Infinity means that nothing matched. */
@@ -34,7 +35,7 @@ const KINDRED = [
   ['table', 'grid'],
 ];
 
-function bySelector(selector: string): Match {
+function bySelector(selector: string, within?: Within): Match {
   let elements: Element[];
   try {
     elements = [...document.querySelectorAll(selector)];
@@ -42,6 +43,7 @@ function bySelector(selector: string): Match {
     throw new Refusal('invalid_step', `${JSON.stringify(selector)} is not a valid CSS selector. Use a ref or a name from a snapshot.`);
   }
   if (elements.length === 0) elements = [...rootsIn(document).flatMap((root) => root.querySelectorAll(selector))];
+  if (within) elements = narrow(elements, (element) => element, within).kept;
   const visible = elements.filter((element) => isVisible(surfaceOf(element)));
   forget(elements);
   if (visible.length > 0) return { rank: 0, elements: visible };
@@ -58,16 +60,6 @@ function unquote(text: string): string {
 
 /** A label's decoration, such as the mark of a required field, is not part of its name. */
 const bare = (text: string): string => fold(text).replace(/^[*\s]+|[*:\s]+$/g, '');
-
-/** Whether the text holds the phrase as whole words, so that "Order 1" does not match "Order 12". */
-function holds(text: string, phrase: string): boolean {
-  const word = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}]/u;
-  const joins = (a = '', b = ''): boolean => word.test(a) && word.test(b);
-  for (let at = text.indexOf(phrase); at >= 0; at = text.indexOf(phrase, at + 1)) {
-    if (!joins(text[at - 1], phrase[0]) && !joins(text[at + phrase.length], phrase.at(-1))) return true;
-  }
-  return false;
-}
 
 const isField = (line: Line): boolean => line.kind === 'control' && FIELDS.has(line.role);
 
@@ -106,9 +98,13 @@ function rankLoosely(target: string, prefer?: 'field'): Ranked[] {
 }
 
 /** `prefer` is 'field' for steps that set a value, where a name means the field before any button or text. */
-export function match(target: string, prefer?: 'field'): Match {
-  if (target.startsWith('css=')) return bySelector(target.slice('css='.length));
+export function match(target: string, prefer?: 'field', within?: Within): Match {
+  if (target.startsWith('css=')) return bySelector(target.slice('css='.length), within);
   let ranked = exactLines(target)?.map((line): Ranked => [0, line]) ?? rankLoosely(target, prefer);
+  if (within) {
+    const { kept, looseness } = narrow(ranked, ([, line]) => line.element, within);
+    ranked = kept.map(([rank, line]) => [rank + looseness, line]);
+  }
   const modal = ranked.length > 0 ? openModal() : undefined;
   if (modal) ranked = ranked.map(([rank, line]) => [rank + (isCovered(line, modal) ? COVERED : 0), line]);
   const rank = ranked.reduce((best, [other]) => Math.min(best, other), Infinity);
@@ -117,6 +113,12 @@ export function match(target: string, prefer?: 'field'): Match {
   remember(best.slice(0, MAX_REMEMBERED));
   const elements = [...new Set(best.map((line) => line.element))];
   return { rank, elements: leadToOnePlace(elements) ? elements.slice(0, 1) : elements };
+}
+
+/** If a redraw has replaced the element with that id, gives the id to the one that took its place. */
+export function outliveRedraw(id: number): void {
+  const name = nameOfRemoved(id);
+  if (name !== undefined) inherit(walk(pageRoot(), sieve(name)).lines);
 }
 
 /** Whether a person could read this text somewhere in the frame. */

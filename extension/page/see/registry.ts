@@ -1,6 +1,7 @@
 /** The ids of this document's nodes, and what each element was when it was last shown. */
 import type { Line } from './line';
 import { contextOf, leadOf, nameOf, textOf } from './names';
+import { type Held, successors } from './redraw';
 import { isControl, roleOf } from './roles';
 import { isPassword } from './states';
 
@@ -23,11 +24,27 @@ class Ids {
     let id = this.ids.get(node);
     if (id === undefined) {
       id = ++this.last;
-      this.ids.set(node, id);
-      this.nodes.set(id, new WeakRef(node));
-      this.cleaner.register(node, id);
+      this.assign(node, id);
     }
     return id;
+  }
+
+  has(node: Node): boolean {
+    return this.ids.has(node);
+  }
+
+  /** Gives an old node's id to the one that took its place. */
+  pass(from: Node, to: Node): void {
+    const id = this.of(from);
+    this.ids.delete(from);
+    this.cleaner.unregister(from);
+    this.assign(to, id);
+  }
+
+  private assign(node: Node, id: number): void {
+    this.ids.set(node, id);
+    this.nodes.set(id, new WeakRef(node));
+    this.cleaner.register(node, id, node);
   }
 
   node(id: number): Node | undefined {
@@ -38,6 +55,8 @@ class Ids {
 
 const ids = new Ids();
 const shown = new WeakMap<Element, Shown>();
+/** The lines that were shown with refs, by id. One that has left the page is kept until the next look at the viewport. */
+const held = new Map<number, Held>();
 
 export const idOf = (node: Node): number => ids.of(node);
 export const nodeOf = (id: number): Node | undefined => ids.node(id);
@@ -59,8 +78,37 @@ function identify(element: Element, shownAs = ''): Shown {
   return { role: role || element.localName, name: nameOf(element, role) || textOf(element, { drawn: true }) };
 }
 
+/** Passes the ids of elements that were redrawn to those of the lines that took their place. */
+export function inherit(lines: Line[]): void {
+  const all = [...held.values()];
+  if (all.every(({ element }) => element.isConnected)) return;
+  for (const [old, { element, item }] of successors(all, lines.filter((line) => !ids.has(line.element)))) {
+    const then = shown.get(old.element);
+    // The old row may have changed hands in place before it was redrawn.
+    if (!then || ids.has(element) || (then.context !== undefined && then.context !== contextOf(element))) continue;
+    ids.pass(old.element, element);
+    shown.set(element, then);
+    held.set(ids.of(element), { ...old, element, item });
+  }
+}
+
+/** The name that an element was shown with, if it has left the page and may yet have a successor. */
+export function nameOfRemoved(id: number): string | undefined {
+  const old = held.get(id);
+  return old && !old.element.isConnected ? old.name : undefined;
+}
+
+/** Ends the ids of the elements that have left the page. */
+export function releaseRemoved(): void {
+  for (const [id, { element }] of held) if (!element.isConnected) held.delete(id);
+}
+
+/** The first words of the row of a control that has namesakes. */
+export const shownContext = (element: Element): string | undefined => shown.get(element)?.context;
+
 /** Records the lines that are about to be shown with refs. */
 export function remember(lines: Line[]): void {
+  inherit(lines);
   const namesakes = Map.groupBy(lines, (line) => `${line.role} ${line.name}`);
   for (const group of namesakes.values()) {
     for (const { element, kind, role, name, item, borrowed } of group) {
@@ -68,6 +116,7 @@ export function remember(lines: Line[]): void {
       const record = native ? { role, name } : identify(element, kind === 'text' ? 'text' : kind === 'control' ? 'clickable' : role);
       // A row's only button can still change hands when the list is redrawn in place.
       const needsContext = kind === 'control' && (group.length > 1 || (role === 'button' && item !== undefined));
+      held.set(ids.of(element), { element, role, name, item, address: location.href });
       shown.set(element, needsContext ? { ...record, context: contextOf(element) } : record);
     }
   }

@@ -3,6 +3,7 @@ import type { Line, Place } from './line';
 import type { Labels } from './names';
 import { MAX_NAME, nameOf } from './names';
 import { roleOf } from './roles';
+import { withFewRefs } from './scraps';
 import { isVisible, surfaceOf } from './sight';
 import { clueOf, statesOf } from './states';
 import { cut, tidy } from './text';
@@ -64,6 +65,7 @@ export function asClickable(element: Element, lines: Line[], certain: boolean, p
   const several = !texts || (texts.length > 1 && !draggable && (!certain || holdsChoices(element, texts)));
   if (several || lines.some((line) => line.kind === 'row')) {
     offerEach(lines, certain || lines.length <= MAX_CONTROL_LINES);
+    if (certain) withFewRefs(element, lines);
     return lines;
   }
   // A wrapper adds nothing to the controls inside unless it has words of its own.

@@ -1,12 +1,13 @@
 /** One frame's part of a snapshot. */
 import type { Page, WireNode } from '../../../bridge/protocol/wire';
 import { areaBox } from './areas';
-import { Changes } from './changes';
+import { Changes, contexts } from './changes';
 import { find } from './find';
+import { landmarks } from './landmarks';
 import { floatingElements, isCovered, openModal } from './layers';
 import type { Line } from './line';
 import { hasRef } from './line';
-import { documentId, elementOf, idOf, nodeOf, remember } from './registry';
+import { documentId, elementOf, idOf, nodeOf, releaseRemoved, remember } from './registry';
 import { pathsTo, sieve } from './sieve';
 import type { Band } from './sight';
 import { mainScroller, surfaceOf } from './sight';
@@ -76,9 +77,16 @@ function viewportSnapshot(request: SnapshotRequest): FrameSnapshot {
   const resume = before?.findLast((line) => kept.has(line));
   const scroller = mainScroller();
   const height = Math.min(scroller.clientHeight, innerHeight) || 1;
+  const nodes = toNodes(lines, request);
+  releaseRemoved();
+  const [landmarkOf, contextOf] = [landmarks(), contexts()];
+  for (const [index, line] of lines.entries()) {
+    // A frame's landmarks are not the site's.
+    Object.assign(nodes[index] ?? {}, { landmark: window === top ? landmarkOf(line) : undefined, context: request.changes ? contextOf(line) : undefined });
+  }
   return {
     document: documentId,
-    nodes: toNodes(lines, request),
+    nodes,
     above: Math.abs(scroller.scrollTop) / height,
     below: Math.max(0, scroller.scrollHeight - Math.abs(scroller.scrollTop) - height) / height,
     more: before !== undefined,

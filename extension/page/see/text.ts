@@ -11,3 +11,13 @@ export function cut(text: string, limit: number): string {
 export function fold(text: string): string {
   return tidy(text.normalize('NFKC')).toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
 }
+
+/** Whether the text holds the phrase as whole words, so that "Order 1" does not match "Order 12". */
+export function holds(text: string, phrase: string): boolean {
+  const word = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}]/u;
+  const joins = (a = '', b = ''): boolean => word.test(a) && word.test(b);
+  for (let at = text.indexOf(phrase); at >= 0; at = text.indexOf(phrase, at + 1)) {
+    if (!joins(text[at - 1], phrase[0]) && !joins(text[at + phrase.length], phrase.at(-1))) return true;
+  }
+  return false;
+}

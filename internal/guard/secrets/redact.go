@@ -41,7 +41,7 @@ type span struct {
 // for a URL, HTML, JSON or Markdown, or cut short.
 func (v *Vault) Redact(text string) string { return redact(text, v.needles()) }
 
-// RedactOutcome redacts an outcome's note and trace. Roles stay.
+// RedactOutcome redacts an outcome's note, trace and excerpt. Roles stay.
 func (v *Vault) RedactOutcome(outcome *protocol.Outcome) {
 	texts := []*string{&outcome.Note}
 	for index := range outcome.Writes {
@@ -62,10 +62,29 @@ func (v *Vault) RedactOutcome(outcome *protocol.Outcome) {
 			}
 		}
 	}
+	if excerpt := outcome.Excerpt; excerpt != nil {
+		texts = append(append(texts, &excerpt.URL), textsOf(&excerpt.Page)...)
+	}
 	needles := v.needles()
 	for _, text := range texts {
 		*text = redact(*text, needles)
 	}
+}
+
+func textsOf(page *protocol.Page) (texts []*string) {
+	addAll := func(list []string) {
+		for index := range list {
+			texts = append(texts, &list[index])
+		}
+	}
+	addAll(page.Announced)
+	for index := range page.Nodes {
+		node := &page.Nodes[index]
+		texts = append(texts, &node.Name, &node.Value, &node.Context)
+		addAll(node.States)
+		addAll(node.Options)
+	}
+	return texts
 }
 
 // RedactReport redacts all of a report's text. Refs, keys, roles and the paths of downloads stay.
@@ -107,14 +126,8 @@ func (v *Vault) RedactReport(report *protocol.Report) {
 		clean(&extraction.HTML)
 		cleanAll(extraction.Notes)
 	}
-	if page := report.Page; page != nil {
-		cleanAll(page.Announced)
-		for index := range page.Nodes {
-			node := &page.Nodes[index]
-			clean(&node.Name, &node.Value)
-			cleanAll(node.States)
-			cleanAll(node.Options)
-		}
+	if report.Page != nil {
+		clean(textsOf(report.Page)...)
 	}
 }
 

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -18,7 +19,7 @@ func (v *View) Act(ctx context.Context, steps []protocol.Step) tool.Result {
 	}
 	var out reply
 	report, err := v.runner.Run(ctx, actions, protocol.Look{Kind: protocol.LookSnapshot, Changes: true})
-	tellOutcomes(&out, steps, report.Outcomes)
+	v.tellOutcomes(&out, steps, report.Outcomes)
 	v.tellEvents(&out, report)
 	switch {
 	case err != nil:
@@ -38,7 +39,13 @@ func (v *View) Act(ctx context.Context, steps []protocol.Step) tool.Result {
 func (v *View) prepare(steps []protocol.Step) ([]protocol.Action, error) {
 	actions := make([]protocol.Action, len(steps))
 	room := int64(maxUploadBytes)
+	moved := false
 	for index, step := range steps {
+		// On another page or tab, a ref from before may be good as it is.
+		if !moved {
+			step.Target, step.To, step.In, step.Gone = v.familiar.Current(step.Target), v.familiar.Current(step.To), v.familiar.Current(step.In), v.familiar.Current(step.Gone)
+		}
+		moved = moved || step.Effect() == protocol.Moves
 		action := protocol.Action{Step: step}
 		var err error
 		switch {
@@ -55,7 +62,8 @@ func (v *View) prepare(steps []protocol.Step) ([]protocol.Action, error) {
 	return actions, nil
 }
 
-func tellOutcomes(out *reply, steps []protocol.Step, outcomes []protocol.Outcome) {
+func (v *View) tellOutcomes(out *reply, steps []protocol.Step, outcomes []protocol.Outcome) {
+	room := textBudget
 	for index, outcome := range outcomes {
 		name := "The step"
 		if len(steps) > 1 {
@@ -64,6 +72,9 @@ func tellOutcomes(out *reply, steps []protocol.Step, outcomes []protocol.Outcome
 		switch outcome.Ending {
 		case protocol.EndDone:
 			out.add(outcome.Note)
+			if outcome.Excerpt != nil {
+				v.tellExcerpt(out, outcome.Excerpt.Page, &room)
+			}
 		case protocol.EndUnknown:
 			out.fail(name + " " + protocol.WhatHappened(outcome.Writes) + "; not repeated. Check the page before you try it again. " + outcome.Note)
 		case protocol.EndFailed, protocol.EndFailedAfterInput, protocol.EndPaused:
@@ -77,6 +88,21 @@ func tellOutcomes(out *reply, steps []protocol.Step, outcomes []protocol.Outcome
 	default:
 		out.fail(fmt.Sprintf("Steps %d to %d were not run.", first, len(steps)))
 	}
+}
+
+// tellExcerpt adds what a read step read, as far as the room left for a batch's reads allows, and takes its size from that.
+func (v *View) tellExcerpt(out *reply, page protocol.Page, room *int) {
+	printed := snapshot.Ordered(page)
+	text := cmp.Or(printed.Text, "(Nothing is visible there.)")
+	if printed.More {
+		text += "\n(The region goes on; browser_extract reads a target whole.)"
+	}
+	if cost := snapshot.Tokens(text); cost <= *room {
+		*room -= cost
+		out.add(" " + strings.ReplaceAll(text, "\n", "\n "))
+		return
+	}
+	out.add(fmt.Sprintf(" (Left out for length: call browser_extract with cursor %q.)", v.cursors.add(cursor{text: text})))
 }
 
 func (v *View) tellChanges(out *reply, report protocol.Report, moved bool) {

@@ -13,6 +13,9 @@ import (
 // checkStep makes sure that a step has what its verb needs, and puts its fields in their plain form.
 func checkStep(s *protocol.Step) (err error) {
 	s.Target, s.To, s.Gone = plainTarget(s.Target), plainTarget(s.To), plainTarget(s.Gone)
+	if s.In = plainTarget(s.In); writtenRef.MatchString(s.Target) && s.In != "" {
+		return fmt.Errorf(`%s is a ref, which names one element; leave "in" out, or give the target by name`, s.Target)
+	}
 	s.URL, s.Open = strings.TrimSpace(s.URL), strings.TrimSpace(s.Open)
 	err = s.Check()
 	for _, address := range []*string{&s.URL, &s.Open} {

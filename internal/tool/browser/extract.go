@@ -28,15 +28,14 @@ func (v *View) extract(ctx context.Context, args arguments) tool.Result {
 		}
 		return unknownCursor(args.Cursor)
 	}
-	format := cmp.Or(args.Format, "markdown")
-	extension, ok := map[string]string{"markdown": ".md", "csv": ".csv", "json": ".json"}[format]
-	if !ok {
-		return tool.Errorf("The format %.40q is unknown; use markdown, csv or json.", format)
+	format, err := formatFor(args.Format, args.Output)
+	if err != nil {
+		return tool.Errorf("Nothing was read: %v.", err)
 	}
 	if args.MaxPages < 0 || args.MaxPages > maxPages {
 		return tool.Errorf("max_pages must be from 1 to %d; read the rest with a second call.", maxPages)
 	}
-	look := protocol.Look{Kind: protocol.LookExtract, Target: args.Target, Records: format != "markdown"}
+	look := protocol.Look{Kind: protocol.LookExtract, Target: v.familiar.Current(args.Target), Records: format != "markdown"}
 	limit := cmp.Or(args.MaxPages, defaultPages)
 	paged := args.Next != "" && args.Next != scrollForNext
 	if !paged && (args.Next != "" || args.MaxPages > 0) {
@@ -55,7 +54,7 @@ func (v *View) extract(ctx context.Context, args arguments) tool.Result {
 	notes.add(report.Extraction.Notes...)
 	pages := []string{report.Extraction.HTML}
 	if paged {
-		pages = v.followNext(ctx, &notes, pages, look, plainTarget(args.Next), limit)
+		pages = v.followNext(ctx, &notes, pages, look, v.familiar.Current(plainTarget(args.Next)), limit)
 	}
 	text, err := convert(&notes, pages, format)
 	if err != nil {
@@ -63,8 +62,10 @@ func (v *View) extract(ctx context.Context, args arguments) tool.Result {
 	}
 
 	out := reply{failed: notes.failed}
-	if !v.tellText(&out, cmp.Or(text, "(The page shows no text.)")) {
-		if path, err := v.workspace.save(fileStem(report.URL)+extension, text); err != nil {
+	if args.Output != "" {
+		v.saveOutput(&out, args.Output, text)
+	} else if !v.tellText(&out, cmp.Or(text, "(The page shows no text.)")) {
+		if path, err := v.workspace.save(fileStem(report.URL)+extensions[format], text); err != nil {
 			notes.add(fmt.Sprintf("It could not be saved whole: %v.", err))
 		} else {
 			notes.add("Saved whole in " + path)

@@ -10,17 +10,23 @@ import (
 	"github.com/tabhand/tabhand/internal/tool/snapshot"
 )
 
-// topCursor reads the page in order from its start.
-const topCursor = "top"
+const (
+	// topCursor reads the page in order from its start.
+	topCursor = "top"
+	// unfoldCursor shows the viewport with nothing folded.
+	unfoldCursor = "unfold"
+)
 
 const pdfAdvice = "(This tab shows a PDF, whose text the browser tools cannot read. Give its address to markitdown_convert, " +
 	"which is there when TABHAND_TOOLS names documents; or use browser_screenshot.)"
 
 func (v *View) snapshot(ctx context.Context, args arguments) tool.Result {
-	look := protocol.Look{Kind: protocol.LookSnapshot, Target: args.Target, Find: strings.TrimSpace(args.Find)}
+	look := protocol.Look{Kind: protocol.LookSnapshot, Target: v.familiar.Current(args.Target), Find: strings.TrimSpace(args.Find)}
 	var resumed cursor
 	switch args.Cursor {
 	case "":
+	case unfoldCursor:
+		v.Unfold()
 	case topCursor:
 		look.Whole = true
 	default:
@@ -53,6 +59,7 @@ func (v *View) snapshot(ctx context.Context, args arguments) tool.Result {
 func (v *View) tellViewport(out *reply, report protocol.Report) {
 	page := *report.Page
 	printed := v.seen.Show(page)
+	folded := v.familiar.Fold(&printed, page, report.URL)
 	v.tellPlace(out, report)
 	out.beforeSnapshot = strings.Count(out.result().Text, "\n") + 1
 	out.add(printed.Text)
@@ -60,6 +67,9 @@ func (v *View) tellViewport(out *reply, report protocol.Report) {
 		out.add(pdfAdvice)
 	} else if printed.Text == "" {
 		out.add("(Nothing readable is in view. If the page is still loading, wait; browser_screenshot shows what is drawn.)")
+	}
+	if folded {
+		out.add(fmt.Sprintf("(Folded refs still work; cursor %q shows them.)", unfoldCursor))
 	}
 	var left []string
 	if page.Modal {

@@ -76,9 +76,10 @@ func init() {
 				"next":      tool.Text(`The next-page target, or "scroll"`),
 				"max_pages": tool.Integer(""),
 				"cursor":    tool.Text(""),
+				"output":    tool.Text("Save to this workspace path"),
 			}),
-			// To read more than one page, it clicks or scrolls.
-			LooksIf: tool.When(func(args arguments) bool { return args.Next == "" && args.MaxPages <= 1 }),
+			// To read more than one page, it clicks or scrolls. With output, it writes a file.
+			LooksIf: tool.When(func(args arguments) bool { return args.Next == "" && args.MaxPages <= 1 && args.Output == "" }),
 			Handler: handle(func(v *View, ctx context.Context, args arguments) tool.Result { return v.watched(ctx, true, args) }),
 		},
 	)
@@ -105,6 +106,7 @@ type arguments struct {
 	Format   string          `json:"format"`
 	Next     string          `json:"next"`
 	MaxPages int             `json:"max_pages"`
+	Output   string          `json:"output"`
 }
 
 // handle makes a handler that gets its target in plain form.

@@ -25,6 +25,9 @@ type View struct {
 	runner    Runner
 	workspace workspace
 	seen      snapshot.Baseline
+	familiar  snapshot.Familiar
+	// reader is who was given the last result.
+	reader string
 	// found holds the nodes of the last search or region.
 	found   []protocol.Node
 	cursors cursors
@@ -39,8 +42,22 @@ func New(runner Runner, workspaceDir string, home config.Home) *View {
 	return &View{runner: runner, workspace: workspace{workspaceDir, home}}
 }
 
-// Forget makes the next action show the whole viewport instead of what changed.
-func (v *View) Forget() { v.seen.Forget() }
+// Forget makes the next action show the whole viewport instead of what changed, with nothing folded.
+func (v *View) Forget() {
+	v.seen.Forget()
+	v.Unfold()
+}
+
+// Unfold makes the next snapshot show the navigation, sidebars and footers that earlier ones did.
+func (v *View) Unfold() { v.familiar.Forget() }
+
+// ShowTo names the reader of the results that follow. Nothing is folded for having been shown to another.
+func (v *View) ShowTo(reader string) {
+	if reader != v.reader {
+		v.Unfold()
+	}
+	v.reader = reader
+}
 
 // Serves reports whether a tool runs on a View.
 func Serves(offered tool.Tool) bool { return tool.RunsOn[*View](offered) }
@@ -76,7 +93,7 @@ func (v *View) actOnce(ctx context.Context, step protocol.Step) tool.Result {
 
 func (v *View) screenshot(ctx context.Context, args arguments) tool.Result {
 	var out reply
-	look := protocol.Look{Kind: protocol.LookScreenshot, Target: args.Target, FullPage: args.FullPage, Marks: args.Marks}
+	look := protocol.Look{Kind: protocol.LookScreenshot, Target: v.familiar.Current(args.Target), FullPage: args.FullPage, Marks: args.Marks}
 	report, err := v.runner.Run(ctx, nil, look)
 	v.tellEvents(&out, report)
 	if report.Screenshot == nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -120,5 +121,39 @@ func TestAdviceNamesOnlyArgumentsThatTheToolTakes(t *testing.T) {
 		if !got.IsError || !strings.Contains(got.Text, c.want) {
 			t.Errorf("%s %.40s gave %s, want %s", c.tool, c.args, got.Text, c.want)
 		}
+	}
+}
+
+func TestAnExtractionGoesToItsFile(t *testing.T) {
+	dir := t.TempDir()
+	hub := &cannedHub{report: protocol.Report{Extraction: &protocol.Extraction{HTML: "<table><tr><th>Name<th>Sum<tr><td>Aster<td>=1+1<tr><td>Birch<td>7</table>"}}}
+	extract := func(args string) tool.Result {
+		return New(hub, dir, config.Home(t.TempDir())).Call(t.Context(), "browser_extract", json.RawMessage(args))
+	}
+	got := extract(`{"output":"out/sums.csv"}`)
+	content, _ := os.ReadFile(filepath.Join(dir, "out", "sums.csv"))
+	if got.IsError || !strings.Contains(got.Text, "Saved 3 lines to") || !strings.Contains(string(content), "Aster,'=1+1") {
+		t.Errorf("got %+v, and the file holds %q", got, content)
+	}
+	for args, want := range map[string]string{
+		`{"output":"sums.csv","format":"markdown"}`: "ends in .md",
+		`{"output":"sums.xlsx"}`:                    "ends in .md",
+		`{"output":"../sums.md"}`:                   "Birch",
+	} {
+		if got := extract(args); !got.IsError || !strings.Contains(got.Text, want) {
+			t.Errorf("%s gave %+v", args, got)
+		}
+	}
+}
+
+func TestReadsPastTheBudgetAreLeftToACursor(t *testing.T) {
+	long := protocol.Node{Role: "text", Name: strings.Repeat("word ", 390)}
+	outcome := protocol.Outcome{Ending: protocol.EndDone, Excerpt: &protocol.Excerpt{Page: protocol.Page{Nodes: slices.Repeat([]protocol.Node{long}, 4)}}}
+	hub := &cannedHub{report: protocol.Report{Outcomes: slices.Repeat([]protocol.Outcome{outcome}, 4)}}
+	view := New(hub, "", config.Home(t.TempDir()))
+	got := view.Act(t.Context(), slices.Repeat([]protocol.Step{{Do: protocol.Read, Target: "Log"}}, 4))
+	rest := view.Call(t.Context(), "browser_extract", json.RawMessage(`{"cursor":"c1"}`))
+	if shown := strings.Count(got.Text+rest.Text, "word"); shown != 16*390 || !strings.Contains(got.Text, `cursor "c1"`) {
+		t.Errorf("%d words, and %.200q", shown, rest.Text)
 	}
 }

@@ -79,5 +79,15 @@ func (w workspace) save(name, text string) (string, error) {
 	return folder.SaveNew(name, strings.NewReader(text))
 }
 
+// write creates or replaces a file. If it replaced any content, note says how to get that back.
+func (w workspace) write(path, text string) (saved, note string, err error) {
+	folder, err := files.Open(w.dir, w.home)
+	if err != nil {
+		return "", "", err
+	}
+	defer folder.Close()
+	return folder.WriteFile(path, []byte(text))
+}
+
 // UseWorkspace makes a folder the workspace of the calls that follow.
 func (v *View) UseWorkspace(dir string) { v.workspace.dir = dir }

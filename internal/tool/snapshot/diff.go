@@ -83,13 +83,14 @@ func (b *Baseline) Changes(page protocol.Page) (string, bool) {
 	}
 	scrolled := math.Abs(page.Above-b.above) > scrolledBy
 	signs, gone, shown := b.compare(page, scrolled)
-	changed := []int{}
+	var changed []int
+	texts := make([]string, len(signs))
 	for index, sign := range signs {
 		if sign != "" {
-			changed = append(changed, index)
+			changed, texts[index] = append(changed, index), indented(page.Nodes[index], shortText)
 		}
 	}
-	fitting := nearestFirst(page.Nodes, changed, changesBudget, farChangesBudget)
+	fitting := nearestFirst(page.Nodes, texts, changesBudget, farChangesBudget)
 	if unfit := len(changed) - len(fitting); unfit > 0 && 2*len(changed) > len(page.Nodes) {
 		return "", false
 	}
@@ -106,8 +107,9 @@ func (b *Baseline) Changes(page protocol.Page) (string, bool) {
 	if page.Modal != b.modal {
 		lines = append(lines, map[bool]string{true: "A dialog now covers the page.", false: "The page is no longer covered."}[page.Modal])
 	}
+	addContexts(texts, page.Nodes)
 	for _, index := range fitting {
-		text := signs[index] + " " + indented(page.Nodes[index], shortText)
+		text := signs[index] + " " + texts[index]
 		if signs[index] == signMoved && (index == 0 || signs[index-1] != signMoved) {
 			text += " (moved: now " + whereNow(page.Nodes, index) + ")"
 		}
@@ -121,6 +123,22 @@ func (b *Baseline) Changes(page protocol.Page) (string, bool) {
 	lines = append(lines, Announcements(page, strings.Join(lines, "\n"))...)
 	b.advance(page, shown)
 	return strings.Join(lines, "\n"), true
+}
+
+// addContexts says which row a changed line is in, once for each row, unless the changed lines next to it do.
+func addContexts(lines []string, nodes []protocol.Node) {
+	for start, end := 0, 0; start < len(lines); start = end + 1 {
+		var passage strings.Builder
+		for end = start; end < len(lines) && lines[end] != ""; end++ {
+			passage.WriteString(nodes[end].Name + " ")
+		}
+		for index := start; index < end; index++ {
+			if context := nodes[index].Context; !strings.Contains(passage.String(), strings.TrimSuffix(context, "…")) {
+				lines[index] += " (in " + Quote(context) + ")"
+				passage.WriteString(context + " ")
+			}
+		}
+	}
 }
 
 // compare gives each node's sign, the nodes that are gone, and the keys that the model knows already.

@@ -29,20 +29,22 @@ type Printed struct {
 	Earlier bool
 	// keys holds the nodes that Text shows.
 	keys map[string]bool
+	// lines holds, for each node of a viewport, its line of Text, if it has one.
+	lines []string
 }
 
 // Viewport prints what is in view, then as much of the surroundings as fits, nearest first.
 func Viewport(page protocol.Page) Printed {
 	nodes := page.Nodes
-	lines := make([]string, len(nodes))
-	for _, index := range nearestFirst(nodes, nil, viewportBudget, surroundingsBudget) {
-		lines[index] = indented(nodes[index], shortText)
+	all, lines := withoutRepeats(nodes), make([]string, len(nodes))
+	for _, index := range nearestFirst(nodes, all, viewportBudget, surroundingsBudget) {
+		lines[index] = all[index]
 	}
-	printed := Printed{More: page.More, After: page.Resume, Earlier: page.Earlier, keys: map[string]bool{}}
+	printed := Printed{More: page.More, After: page.Resume, Earlier: page.Earlier, keys: map[string]bool{}, lines: lines}
 	previous, settled := "", false
 	for index, node := range nodes {
 		switch {
-		case lines[index] != "":
+		case lines[index] != "" || all[index] == "" && printed.keys[previous]:
 			printed.keys[node.Key] = true
 		case node.Away < 0:
 			printed.Earlier = true
@@ -52,23 +54,27 @@ func Viewport(page protocol.Page) Printed {
 		settled = settled || page.More && node.Key == page.Resume
 		previous = node.Key
 	}
-	printed.Text = strings.Join(slices.DeleteFunc(lines, func(text string) bool { return text == "" }), "\n")
+	printed.Text = joined(lines)
 	return printed
 }
 
-// nearestFirst returns, in reading order, the indexes of the nodes that fit the budgets. If among
-// is not nil, only those indexes compete.
-func nearestFirst(nodes []protocol.Node, among []int, inView, around int) []int {
-	order := slices.Clone(among)
-	if among == nil {
-		for index := range nodes {
+func joined(lines []string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(lines), func(text string) bool { return text == "" }), "\n")
+}
+
+// nearestFirst returns, in reading order, the indexes of the nodes whose lines fit the budgets.
+// A node without a line does not compete.
+func nearestFirst(nodes []protocol.Node, lines []string, inView, around int) []int {
+	var order []int
+	for index := range nodes {
+		if lines[index] != "" {
 			order = append(order, index)
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(distance(nodes[a]), distance(nodes[b])) })
 	spent := 0
 	for count, index := range order {
-		spent += Tokens(indented(nodes[index], shortText))
+		spent += Tokens(lines[index])
 		if spent > inView || nodes[index].Away != 0 && spent > around {
 			order = order[:count]
 			break
