@@ -72,7 +72,7 @@ type Page struct {
 func (p Page) Texts() []string {
 	texts := slices.Clone(p.Announced)
 	for _, node := range p.Nodes {
-		texts = append(append(texts, node.Name, node.Value), node.Options...)
+		texts = append(append(texts, node.Name, node.Value, node.Context), node.Options...)
 	}
 	return texts
 }

@@ -58,6 +58,7 @@ func TestEveryWayOfReadingIsRemembered(t *testing.T) {
 		"an address":    {URL: mail + "?c=" + readCode},
 		"another tab":   {URL: "https://shop.test/", Tabs: []protocol.TabInfo{{URL: mail, Title: readCode}}},
 		"a dialog":      {URL: mail, Dialog: &protocol.OpenDialog{Message: readCode}},
+		"a read step":   {URL: "https://shop.test/", Outcomes: []protocol.Outcome{{Excerpt: &protocol.Excerpt{URL: mail, Page: protocol.Page{Nodes: []protocol.Node{{Name: readCode}}}}}}},
 		"an extraction": {URL: mail, Extraction: &protocol.Extraction{HTML: "<p>Ti<b>ger</b>&#45;Maple-7731</p>"}},
 		"a text file":   {Response: &protocol.Response{URL: mail, Data: []byte("a," + readCode)}},
 		"a PDF":         {Response: &protocol.Response{URL: mail, Data: []byte("%PDF-1.7")}},

@@ -81,6 +81,9 @@ func textsOf(page *protocol.Page) (texts []*string) {
 	for index := range page.Nodes {
 		node := &page.Nodes[index]
 		texts = append(texts, &node.Name, &node.Value, &node.Context)
+		if node.Landmark != nil {
+			texts = append(texts, &node.Landmark.Link)
+		}
 		addAll(node.States)
 		addAll(node.Options)
 	}

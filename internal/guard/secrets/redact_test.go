@@ -105,7 +105,9 @@ func eachText(value reflect.Value, path string, visit func(path string, text ref
 
 func TestEveryTextOfAReportIsRedacted(t *testing.T) {
 	kept := strings.Fields(`.Outcomes.TaskID .Outcomes.Ending .Outcomes.Failure .Outcomes.Writes.Fate .Tabs.ID .Dialog.Kind .Downloads.Path .Screenshot.Type
-		.Page.Document .Page.Resume .Page.Outside .Page.Nodes.Key .Page.Nodes.Ref .Page.Nodes.Role
+		.Page.Document .Page.Resume .Page.Outside .Page.Nodes.Key .Page.Nodes.Ref .Page.Nodes.Role .Page.Nodes.Landmark.Kind
+		.Outcomes.Excerpt.Page.Document .Outcomes.Excerpt.Page.Resume .Outcomes.Excerpt.Page.Outside .Outcomes.Excerpt.Page.Nodes.Key
+		.Outcomes.Excerpt.Page.Nodes.Ref .Outcomes.Excerpt.Page.Nodes.Role .Outcomes.Excerpt.Page.Nodes.Landmark.Kind
 		.Outcomes.Trace.Target.Role .Outcomes.Trace.To.Role .Outcomes.Trace.Signs.Role`)
 	vault := inFile(t.TempDir())
 	mustSet(t, vault, "pw", "hunter2")
