@@ -37,7 +37,7 @@ func TestExtraction(t *testing.T) {
 		}
 		table := s.Navigate(t, s.site.URL("/list1")).Ref(t, "table")
 		extract(t, harness.Args{"format": "csv", "target": table, "next": s.find(t, "next").Ref(t, "Next")}).
-			Want(t, "Name,Sum\nItem 1,'=1\nItem 2,'=2\nItem 3,'=3\n", "Pages read: 3")
+			Want(t, "Name,Sum\nItem 1,'=1\nItem 2,'=2\nItem 3,'=3\n", "Pages read: 3, the last")
 		s.Navigate(t, s.site.URL("/list1"))
 		extract(t, harness.Args{"format": "json", "next": "Next", "max_pages": 2}).Want(t, `{"Name":"Item 2","Sum":"=2"}`, "max_pages").WantNone(t, "Item 3")
 	})

@@ -91,7 +91,7 @@ b</textarea>
 			[] textbox "Body" = "One\nTwo"
 			[] button "More" (collapsed)
 			[] button "Save" (disabled)
-			[] button (class=trash)`)
+			[] button "trash" (guessed)`)
 	})
 
 	t.Run("what a person could not see is left out", func(t *testing.T) {
@@ -187,6 +187,77 @@ b</textarea>
 			[] switch "Alerts" (checked)`)
 		s.click(t, page.Ref(t, "Fruit")).Want(t)
 		s.site.WaitReport(t, "opened")
+	})
+
+	t.Run("controls without a name get a guess, and states in classes are told", func(t *testing.T) {
+		const icon = `<svg width=12 height=12><circle r=6 /></svg>`
+		seeLines(t, s.open(t, `<style>i, .dot { display: inline-block; width: 16px; height: 16px }</style>
+			<p><button data-action="click->mail#markRead" onclick="report('read')">`+icon+`</button><button><i class="bi bi-cloud-upload"></i></button>
+			<button class=x7>`+icon+`</button><a href=/cart><i class=cartIcon></i></a>
+			<p><button class=dot style="background:#f80"></button><button class=dot style="background:teal"></button>
+			<p><span>Night mode</span> <input type=checkbox onclick="report('night')">
+			<p><button class="tab tab--active">Day</button><button class="not-active add-on hover:active">Week</button>
+			<div role=menu class=kebab style="cursor:pointer">`+icon+`<p role=menuitem hidden>Erase</p></div>
+			<div role=tree><div role=treeitem><i class=tree-twistie></i>Reports</div></div>
+			<div style="width:20px;height:20px"><input type=range aria-label=Zoom style="position:absolute;clip:rect(0 0 0 0)"></div>
+			<svg width=200 height=80 onclick="report(event.target.localName)"><circle cx=20 cy=20 r=15 fill=red /><g><rect x=60 width=80 height=30 fill=tan /><text x=70 y=20>Pump</text></g></svg>`), `
+			[] button "mark read" (guessed)
+			[] button "cloud upload" (guessed)
+			[] button (class=x7)
+			[] link "cart" (guessed, href=/cart)
+			[] button "orange #ff8800" (guessed)
+			[] button "cyan #008080" (guessed)
+			[] checkbox "Night mode" (unchecked, guessed)
+			[] button "Day" (looks active)
+			[] button "Week"
+			[] clickable "kebab" (guessed)
+			[] tree
+			[] treeitem "Reports"
+			[] clickable "toggle" (guessed)
+			[] slider "Zoom" = "50"
+			[] region
+			[] clickable "circle red #ff0000" (guessed)
+			[] clickable "Pump" (guessed)
+			[] text "Pump"`)
+		for target, report := range map[string]string{"mark read": "read", "Night mode": "night", "circle red #ff0000": "circle"} {
+			s.click(t, target).Want(t)
+			s.site.WaitReport(t, report)
+		}
+	})
+
+	t.Run("what is cut off, undrawn or painted is said to be", func(t *testing.T) {
+		const keys = `style="position:absolute;width:1px;opacity:0"`
+		page := s.open(t, `<div style="height:20px;line-height:20px;overflow:hidden">Ash<br>Beech</div>
+			<div style="height:20px;overflow:hidden">Fits<div style="height:50px"></div></div>
+			<table aria-rowcount=90><tr><td>Oak<td>1</table>
+			<canvas height=20><table><tr><th>Part<th>Count<tr><td>Bolt<td>7<tr hidden><td>canary</table></canvas>
+			<canvas height=100>Your browser has no canvas.</canvas>
+			<div onwheel="1" style="position:relative;height:100px;overflow:hidden"><textarea aria-label=Code `+keys+`></textarea>
+				<div style="cursor:text;line-height:20px">a<br>b<br>c<br>d<br>e</div></div>
+			<div style="position:relative"><textarea aria-label=Terminal `+keys+`></textarea><div style="cursor:text"><div>$ ls</div><div>notes<b>.txt</b></div></div></div>`)
+		seeLines(t, page, `
+			[] region (cut off: give it as target to read the rest)
+			Ash
+			Fits
+			[] table (1 of 90 rows drawn)
+			| Oak | 1 |
+			[] canvas
+			| Part | Count |
+			| Bolt | 7 |
+			[] canvas
+			[] textbox "Code" = "a\nb\nc\nd\ne" (only the lines near view are drawn: scroll it for more)
+			[] textbox "Terminal"
+			$ ls
+			notes.txt`)
+		s.Call(t, "browser_extract", nil).Want(t, "| Bolt | 7 |", "cuts off", "1 of 90 rows", "painted on a canvas", "only the lines near view").WantNone(t, "Beech", "canary")
+		for _, tool := range []string{"browser_snapshot", "browser_extract"} {
+			s.Call(t, tool, harness.Args{"target": page.Ref(t, "cut off")}).Want(t, "Beech").WantNone(t, "cut")
+		}
+	})
+
+	t.Run("a match comes with its own card", func(t *testing.T) {
+		s.open(t, `<div>`+seeRepeated(3, `<div><h3>Cabin %d</h3><p>a<p>b<p>c<p>Sleeps %[1]d</p><button>Book %[1]d</button></div>`)+`</div>`)
+		s.find(t, "cabin 2").Want(t, "Sleeps 2", "Book 2").WantNone(t, "Book 1", "Cabin 3")
 	})
 
 	t.Run("listeners are found in a tab that loaded before it was the task's", func(t *testing.T) {

@@ -35,8 +35,13 @@ export function drawnEditors(): Map<Element, Element> {
   return editors;
 }
 
+/** A terminal's screen is output to read, of which the end matters most, rather than a field's value. */
+export function isTerminal(field: Element, box: Element): boolean {
+  return /terminal|xterm/i.test(`${field.ariaLabel} ${field.className} ${box.className} ${box.id}`);
+}
+
 /** The lines that the editor has drawn, top to bottom. Line numbers are left out, and so are lines scrolled far away. */
-export function drawnText(box: Element): string {
+export function drawnLines(box: Element): { first: Node; text: string }[] {
   const pieces: { text: Node; selectable: boolean }[] = [];
   const texts = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
   for (let text = texts.nextNode(); text?.parentElement; text = texts.nextNode()) {
@@ -46,7 +51,7 @@ export function drawnText(box: Element): string {
   }
   // Where line numbers stand among the lines, they alone cannot be selected.
   const selectable = pieces.filter((piece) => piece.selectable);
-  const lines: { middle: number; text: string }[] = [];
+  const lines: { middle: number; first: Node; text: string }[] = [];
   const range = new Range();
   for (const { text } of selectable.length > 0 ? selectable : pieces) {
     range.selectNodeContents(text);
@@ -54,8 +59,11 @@ export function drawnText(box: Element): string {
     if (!first) continue;
     const line = lines.findLast(({ middle }) => middle > first.top && middle < first.bottom);
     if (line) line.text += text.nodeValue;
-    else lines.push({ middle: first.top + first.height / 2, text: text.nodeValue ?? '' });
+    else lines.push({ middle: first.top + first.height / 2, first: text, text: text.nodeValue ?? '' });
   }
-  const drawn = lines.sort((a, b) => a.middle - b.middle).map((line) => line.text);
-  return drawn.join('\n').replace(/[\u200b\u200c]/g, '').replace(/\u00a0/g, ' ').trimEnd();
+  return lines.sort((a, b) => a.middle - b.middle).map(({ first, text }) => ({ first, text: text.replace(/[\u200b\u200c]/g, '').replace(/\u00a0/g, ' ') }));
+}
+
+export function drawnText(box: Element): string {
+  return drawnLines(box).map((line) => line.text).join('\n').trimEnd();
 }

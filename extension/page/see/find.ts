@@ -1,11 +1,14 @@
 /** Narrows a page's lines to those that hold some text, with enough around each to act on it. */
 import type { Line } from './line';
 import { fold } from './text';
+import { contains, lineage } from './tree';
 
 const BEFORE = 1;
 const AFTER = 3;
 /** A row or card of up to this many lines is shown whole. */
-const MAX_ITEM = 14;
+const MAX_ITEM = 20;
+/** How many ancestors up a card is looked for. */
+const CARD_REACH = 6;
 /** How much of a long text is kept before the match. */
 const LEAD_IN = 120;
 
@@ -26,13 +29,43 @@ function matchesOf(lines: Line[], phrase: string): number[] {
   return broken.length > 0 ? broken : where((text) => words.every((word) => text.includes(word)));
 }
 
-function surroundings(lines: Line[], index: number): [number, number] {
-  const item = lines[index]?.item;
-  const inItem = (at: number): boolean => item?.contains(lines[at]?.element ?? null) === true;
+type Span = [first: number, last: number];
+
+/** The lines around the index that lie in the box, unless they are too many. */
+function spanOf(lines: Line[], index: number, box: Element): Span | undefined {
+  const inBox = (line?: Line): boolean => line !== undefined && contains(box, line.element);
   let [first, last] = [index, index];
-  while (inItem(first - 1) && last - first <= MAX_ITEM) first -= 1;
-  while (inItem(last + 1) && last - first <= MAX_ITEM) last += 1;
-  return item && last - first < MAX_ITEM ? [first, last] : [index - BEFORE, index + AFTER];
+  while (inBox(lines[first - 1]) && last - first <= MAX_ITEM) first -= 1;
+  while (inBox(lines[last + 1]) && last - first <= MAX_ITEM) last += 1;
+  return last - first < MAX_ITEM ? [first, last] : undefined;
+}
+
+const isRepeated = (box: Element): boolean =>
+  [box.previousElementSibling, box.nextElementSibling].some((other) => other?.localName === box.localName && other.classList[0] === box.classList[0]);
+
+/** A card is one of several like boxes. The smallest that has a button or a field is taken, else the smallest with a link. */
+function cardOf(lines: Line[], index: number, element: Element): Span | undefined {
+  let linked: Span | undefined;
+  for (const box of lineage(element).take(CARD_REACH).filter(isRepeated)) {
+    const span = spanOf(lines, index, box);
+    if (!span) break;
+    const controls = span[0] === span[1] ? [] : lines.slice(span[0], span[1] + 1).filter((line) => line.kind === 'control');
+    if (controls.some((line) => line.role !== 'link')) return span;
+    if (controls.length > 0) linked ??= span;
+  }
+  return linked;
+}
+
+/** What stands before a heading belongs to the section before. */
+function sectionOf(lines: Line[], index: number): Span {
+  const length = lines.slice(index + 1, index + MAX_ITEM).findIndex((line) => line.level !== undefined);
+  return [index, index + (length > 0 ? length : AFTER)];
+}
+
+function surroundings(lines: Line[], index: number): Span {
+  const line = lines[index];
+  const whole = line && ((line.item && spanOf(lines, index, line.item)) ?? cardOf(lines, index, line.element));
+  return whole ?? (line?.level ? sectionOf(lines, index) : [index - BEFORE, index + AFTER]);
 }
 
 /** A widget named after its label also draws words of its own, which are matching text like any other. */

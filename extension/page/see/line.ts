@@ -1,9 +1,10 @@
+import { hasUndrawnLines } from './gaps';
 import type { Labels } from './names';
 import { nameOf, textOf } from './names';
-import { PRESSABLES } from './roles';
+import { PRESSABLES, isEditor } from './roles';
 import type { Band } from './sight';
-import { clueOf, statesOf, valueOf } from './states';
-import { fold } from './text';
+import { statesOf, valueOf } from './states';
+import { fold, hasWords } from './text';
 
 /** One line of a snapshot, still tied to the DOM. */
 export interface Line {
@@ -27,12 +28,17 @@ export interface Line {
   offered?: boolean;
   /** The role or name is that of a hidden field, for which this element stands. */
   borrowed?: boolean;
+  /** The control has no name, and this one is a guess. */
+  guessed?: boolean;
   gap?: boolean;
   /** For a frame, the part of it that is in view. */
   band?: Band;
 }
 
 export type Place = Pick<Line, 'depth' | 'away' | 'item'>;
+
+export const PARTLY_DRAWN = 'only the lines near view are drawn: scroll it for more';
+export const CUT_OFF = 'cut off: give it as target to read the rest';
 
 export function hasRef(line: Line): boolean {
   return line.offered === true || line.kind === 'control' || line.kind === 'container';
@@ -44,8 +50,9 @@ export function controlLine(element: Element, role: string, place: Place, labels
   if (!value && PRESSABLES.has(role) && element.matches('[aria-label], [aria-labelledby]')) {
     // The words that a person sees matter too when screen readers are told others.
     const drawn = textOf(element, { drawn: true });
-    if (/[\p{L}\p{N}]/u.test(drawn) && !fold(name).includes(fold(drawn))) value = drawn;
+    if (hasWords(drawn) && !fold(name).includes(fold(drawn))) value = drawn;
   }
-  const states = name ? statesOf(element) : [...statesOf(element), ...clueOf(element)];
+  const states = statesOf(element);
+  if (role === 'textbox' && isEditor(element) && hasUndrawnLines(element)) states.push(PARTLY_DRAWN);
   return { anchor: element, element, kind: 'control', role, name, value, states, ...place };
 }

@@ -1,6 +1,7 @@
 /** Finds the elements that a target names, other than by ref. */
 import { Refusal } from '../refusal';
 import { exactLines, leadToOnePlace } from './exact';
+import { wasGuessed, withGuesses } from './guesses';
 import { isCovered, openModal } from './layers';
 import type { Line } from './line';
 import { forget, inherit, nameOfRemoved, remember } from './registry';
@@ -73,7 +74,7 @@ function rankByName(lines: Line[], name: string, wantsField: boolean): Ranked[] 
     const texts = [line.name, placeholder, drawn].filter(Boolean).map((text) => bare(text) || fold(text));
     const exact = texts.includes(wanted);
     if (!exact && !texts.some((text) => holds(text, wanted))) return [];
-    const looseness = line.name === name ? 0 : exact ? 1 : 10;
+    const looseness = line.guessed ? 3 : line.name === name ? 0 : exact ? 1 : 10;
     const next = lines[index + 1];
     if (!wantsField) return [[(line.kind === 'control' ? 0 : line.kind === 'container' ? 2 : 4) + looseness, line]];
     if (isField(line)) return [[looseness, line]];
@@ -92,7 +93,10 @@ function rankByRole(lines: Line[], role: string, name: string): Ranked[] {
 
 function rankLoosely(target: string, prefer?: 'field'): Ranked[] {
   const [, role, name] = /^([a-z-]*)\s*["“'](.*)["”']$/s.exec(target.trim()) ?? [];
-  const { lines } = walk(pageRoot(), sieve(name === undefined ? target : unquote(name)));
+  const sought = name === undefined ? target : unquote(name);
+  const walked = walk(pageRoot(), sieve(sought)).lines;
+  // A guess serves as a target only once it has been shown, and only in full.
+  const lines = wasGuessed(sought) ? withGuesses(walked).filter((line) => !line.guessed || fold(line.name) === fold(sought)) : walked;
   const ranked = role ? rankByRole(lines, role, unquote(name ?? '')) : [];
   return ranked.length > 0 || !fold(target) ? ranked : rankByName(lines, role === '' && name ? unquote(name) : target.trim(), prefer === 'field');
 }

@@ -109,7 +109,7 @@ export const shownContext = (element: Element): string | undefined => shown.get(
 /** Records the lines that are about to be shown with refs. */
 export function remember(lines: Line[]): void {
   inherit(lines);
-  const namesakes = Map.groupBy(lines, (line) => `${line.role} ${line.name}`);
+  const namesakes = Map.groupBy(lines, (line) => `${line.role} ${line.guessed ? '' : line.name}`);
   for (const group of namesakes.values()) {
     for (const { element, kind, role, name, item, borrowed } of group) {
       const native = kind === 'control' && role !== 'clickable' && !borrowed;

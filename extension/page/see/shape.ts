@@ -1,11 +1,12 @@
 /** Reshapes the lines found inside an element, once the walker has left it. Each takes those lines and gives their replacement. */
+import { classState } from './clues';
 import type { Line, Place } from './line';
 import type { Labels } from './names';
-import { MAX_NAME, nameOf } from './names';
+import { MAX_NAME, nameOf, textOf } from './names';
 import { roleOf } from './roles';
 import { withFewRefs } from './scraps';
 import { isVisible, surfaceOf } from './sight';
-import { clueOf, statesOf } from './states';
+import { statesOf } from './states';
 import { cut, tidy } from './text';
 import { isSmall, lineage } from './tree';
 
@@ -72,9 +73,9 @@ export function asClickable(element: Element, lines: Line[], certain: boolean, p
   if (!plain && (prose.every((line) => line.labels) || (!certain && lines.length - prose.length > 1))) return lines;
   const words = prose.map((line) => line.name).join(' ');
   const declared = tidy(element.ariaLabel ?? '');
-  const name = cut(declared || words || tidy(element.getAttribute('title') ?? element.textContent), MAX_NAME);
+  const name = cut(declared || words || tidy(element.getAttribute('title') ?? textOf(element)), MAX_NAME);
   const value = declared && !declared.includes(words) ? cut(words, MAX_NAME) : undefined;
-  const states = name ? statesOf(element) : [...statesOf(element), ...clueOf(element)];
+  const states = statesOf(element);
   const aim = plain || draggable ? element : (texts[0]?.element ?? element);
   const line: Line = { anchor: element, element: aim, kind: 'control', role: 'clickable', name, value, states, ...place };
   if (plain) standInForField(line, labels);
@@ -96,7 +97,13 @@ function standInForField(line: Line, labels: Labels): void {
 /** Gives refs to the entries of a list whose listener serves them all, unless they have controls of their own. */
 export function offerEach(lines: Line[], despiteControls = false): void {
   if (!despiteControls && lines.some((line) => line.kind === 'control')) return;
-  for (const line of lines) if (line.kind === 'row' || (line.kind === 'text' && !line.labels && line.name.length <= MAX_NAME)) line.offered = true;
+  for (const line of lines) {
+    if (line.kind === 'row') line.offered = true;
+    if (line.kind !== 'text' || line.labels || line.name.length > MAX_NAME) continue;
+    line.offered = true;
+    const state = classState(line.element);
+    if (state) line.states = [state];
+  }
 }
 
 /** Libraries hide a native field and draw their own beside it, leaving the label on the hidden one. */

@@ -2,6 +2,7 @@
  * Rules out, without asking for any style or box, the parts of a page that cannot hold a phrase.
  * That makes a search of the whole page many times cheaper than a walk of it.
  */
+import { wasGuessed } from './guesses';
 import { isSmall, lineage, rootsIn } from './tree';
 import type { Reach } from './walk';
 
@@ -54,7 +55,8 @@ function* neighbourhood(seed: Element): Generator<Element> {
 /** The reach of a walk that gives every line which could hold the phrase, its neighbours, and every frame. */
 export function sieve(phrase: string): Reach {
   const word = rarestWord(phrase);
-  if (!word) return { margin: Infinity };
+  // A guessed name need not be written anywhere in the page.
+  if (!word || wasGuessed(phrase)) return { margin: Infinity };
   const wanted = new Set<Element>();
   for (const root of rootsIn(document)) {
     const seeds = [...holders(root instanceof ShadowRoot ? root : root.documentElement, word)];

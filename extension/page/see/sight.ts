@@ -84,7 +84,7 @@ export function isClipped(box: Box, sight: Sight): boolean {
 }
 
 /** Whether the element is the one whose overflow belongs to the viewport. */
-function isViewport(element: Element): boolean {
+export function isViewport(element: Element): boolean {
   const html = document.documentElement;
   return element === html || (element === document.body && getComputedStyle(html).overflow === 'visible');
 }
@@ -209,10 +209,17 @@ export function isVisible(element: Element): boolean {
   return style.overflow === 'visible' && childrenOf(element).some((child) => child instanceof Element && isVisible(child));
 }
 
-/** What a person would click: the label of a hidden checkbox, radio button or file input, a code editor's box, a map's image, else the element. */
+/** The handle that a page draws for a slider whose range input it hides inside. */
+export function thumbOf(element: Element): Element | undefined {
+  if (!(element instanceof HTMLInputElement) || element.type !== 'range' || !element.checkVisibility({ visibilityProperty: true })) return undefined;
+  const thumb = element.parentElement;
+  return thumb && thumb !== document.body && !isVisible(element) && isVisible(thumb) ? thumb : undefined;
+}
+
+/** What a person would click: the label of a hidden checkbox, radio button or file input, a code editor's box, a slider's handle, a map's image, else the element. */
 export function surfaceOf(element: Element): Element {
   if (element instanceof HTMLAreaElement) return imageOf(element) ?? element;
-  if (!isRestyled(element)) return drawnEditorOf(element) ?? element;
+  if (!isRestyled(element)) return drawnEditorOf(element) ?? thumbOf(element) ?? element;
   if (isVisible(element)) return element;
   return [...(element.labels ?? [])].find(isVisible) ?? element;
 }

@@ -1,5 +1,6 @@
 /** Signs that an element without a control's role can be used all the same. */
 import { listensFor } from './probe';
+import { isSmall } from './tree';
 
 /** A mere listener is only `likely`, since it may be there on behalf of the elements inside. */
 export type Sign = 'certain' | 'likely' | undefined;
@@ -14,6 +15,21 @@ export function signOfUse(element: Element, box: DOMRect, away: number, cursor: 
   if ((POINTERS.test(cursor) && cursor !== outerCursor) || element.getAttribute('draggable') === 'true') return 'certain';
   if (element.getAttribute('tabindex') === '0' || element.hasAttribute('onclick')) return 'likely';
   return Math.abs(away) <= PROBE_MARGIN && listensFor(element, 'press') ? 'likely' : undefined;
+}
+
+/** An SVG smaller than this is an icon, and one with more parts is a chart or an illustration. */
+const MIN_DRAWING_PX = 64;
+const MAX_DRAWING_PARTS = 120;
+
+/** Whether the element is a drawing whose one listener may serve each of its shapes. */
+export function isDrawing(element: Element, box: DOMRect): boolean {
+  return element instanceof SVGSVGElement && Math.min(box.width, box.height) >= MIN_DRAWING_PX && isSmall(element, MAX_DRAWING_PARTS) && listensFor(element, 'press');
+}
+
+/** Whether the element is a figure in such a drawing, rather than its backdrop or a nameless stroke. */
+export function isFigure(element: Element, box: DOMRect, drawing: DOMRect): boolean {
+  if (!(element instanceof SVGGeometryElement) || box.width * box.height > 0.6 * drawing.width * drawing.height) return false;
+  return element.matches('circle, ellipse, rect, polygon, [id], [data-name], [aria-label], :has(> title)');
 }
 
 /** Says which ways a region can scroll from where it is. */

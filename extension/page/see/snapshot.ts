@@ -3,6 +3,7 @@ import type { Page, WireNode } from '../../../bridge/protocol/wire';
 import { areaBox } from './areas';
 import { Changes, contexts } from './changes';
 import { find } from './find';
+import { withGuesses } from './guesses';
 import { landmarks } from './landmarks';
 import { floatingElements, isCovered, openModal } from './layers';
 import type { Line } from './line';
@@ -59,6 +60,7 @@ export function snapshot(request: SnapshotRequest): FrameSnapshot {
 function nearLines(margin: number, changed: Element[], band?: Band): ReturnType<typeof walk> & { modal: boolean } {
   const paths = pathsTo([...floatingElements(), ...changed]);
   const walked = walk(pageRoot(), { margin, paths, wanted: new Set(changed), band });
+  walked.lines = withGuesses(walked.lines);
   const modal = openModal();
   const lines = modal ? walked.lines.filter((line) => !isCovered(line, modal)) : [];
   // A sheet with nothing on it is a spinner's, or that of a dialog which has yet to open.
@@ -106,6 +108,7 @@ function orderedSnapshot(request: SnapshotRequest): FrameSnapshot {
   const from = after && new Set([after, ...lineage(after)]);
   // Lines that only echo a label are dropped after the walk, so it gathers more than are needed.
   const walked = walk(surfaceOf(root), { ...reach, from, limit: request.find ? MAX_SEARCHED : 3 * MAX_LINES });
+  walked.lines = withGuesses(walked.lines);
   const { lines, matches } = request.find ? find(walked.lines, request.find) : { lines: walked.lines, matches: 0 };
   const index = lines.findIndex((line) => line.anchor === after);
   const start = lines[index]?.kind === 'frame' ? index : index + 1;

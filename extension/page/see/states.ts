@@ -1,4 +1,5 @@
 /** What a control holds, and the state that it is in. */
+import { classState } from './clues';
 import { drawnEditorOf, drawnText } from './editors';
 import { textOf } from './names';
 import { isEditor } from './roles';
@@ -8,7 +9,6 @@ import { lineage } from './tree';
 /** Of one length, so that not even a password's length leaves the page. */
 export const MASK = '••••••••';
 const MAX_MESSAGE = 160;
-const MAX_CLUE = 40;
 
 /** A password stays one after a "show password" button has changed its field's type. */
 const passwordFields = new WeakSet<Element>();
@@ -73,13 +73,18 @@ function invalidState(element: Element): string | undefined {
 
 export function statesOf(element: Element): string[] {
   const current = element.ariaCurrent;
-  return [
+  const declared = [
     checkedState(element),
     expandedState(element),
     element.ariaSelected === 'true' && 'selected',
     element.ariaPressed === 'true' && 'pressed',
     current && current !== 'false' && 'current',
     element.matches(':disabled, [aria-disabled=true]') && 'disabled',
+  ];
+  const undeclared = !declared.some(Boolean) && !element.matches('input, textarea, select, [aria-selected], [aria-pressed]');
+  return [
+    ...declared,
+    undeclared && classState(element),
     element.matches('[readonly], [aria-readonly=true]') && 'read-only',
     element.matches(':required, [aria-required=true]') && 'required',
     element.ariaBusy === 'true' && 'busy',
@@ -87,15 +92,4 @@ export function statesOf(element: Element): string[] {
     isPassword(element) && 'password',
     invalidState(element),
   ].filter((state): state is string => Boolean(state));
-}
-
-/** What the page's own code calls a nameless control, which is often all that tells two icons apart. */
-export function clueOf(element: Element): string[] {
-  const icon = element.querySelector('i[class], svg[class], span[class]');
-  const sources = [['href', element], ['name', element], ['id', element], ['class', icon], ['class', element]] as const;
-  for (const [attribute, source] of sources) {
-    const clue = tidy(source?.getAttribute(attribute) ?? '');
-    if (clue) return [`${attribute}=${cut(clue, MAX_CLUE)}`];
-  }
-  return [];
 }

@@ -3,6 +3,8 @@ export function tidy(text: string): string {
   return text.replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, '').replace(/\s+/g, ' ').trim();
 }
 
+export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+
 export function cut(text: string, limit: number): string {
   return (text.length > limit ? `${text.slice(0, limit).replace(/[\ud800-\udbff]$/, '')}…` : text).toWellFormed();
 }

@@ -1,19 +1,23 @@
 /** Walks what is drawn, in reading order, and turns it into lines. */
 import { areasOf } from './areas';
+import { fallbackLines } from './canvas';
+import { isExpander } from './clues';
 import { drawnEditors } from './editors';
+import { cutsOff, drawnShare, redrawsOnWheel } from './gaps';
 import type { Line, Place } from './line';
-import { controlLine } from './line';
+import { CUT_OFF, PARTLY_DRAWN, controlLine } from './line';
 import { Labels, nameOf } from './names';
 import { CELLS, CONTAINERS, GRAPHICS, ITEMS, NAMED_CONTAINERS, isControl, isEditor, roleOf } from './roles';
+import { screenLines } from './screens';
 import { asClickable, asRow, offerEach, withoutEchoes } from './shape';
 import type { Band, Sight } from './sight';
 import {
-  awayOf, bandOf, drawnChildren, isClipped, isHidden, isRestyled, isVisible, scrollsItself, sightAround, sightAt, sightWithin, textBox,
+  awayOf, bandOf, drawnChildren, isClipped, isHidden, isRestyled, isVisible, scrollsItself, sightAround, sightAt, sightWithin, textBox, thumbOf,
 } from './sight';
 import type { Sign } from './signs';
-import { scrollState, signOfUse } from './signs';
+import { isDrawing, isFigure, scrollState, signOfUse } from './signs';
 import { valueOf } from './states';
-import { tidy } from './text';
+import { hasWords, tidy } from './text';
 
 export interface Reach {
   /** How many pixels beyond the view to walk. Below zero, only what is wanted is read. */
@@ -55,13 +59,18 @@ interface Scope {
   muted?: boolean;
   /** Inside an element that reacts to the pointer, where pieces side by side may be separate choices. */
   listened?: boolean;
+  /** Inside a tree's item, whose expander is a control of its own. */
+  branch?: boolean;
+  /** The box of the drawing around, if its shapes share a listener. */
+  drawing?: DOMRect;
   /** Collects the lines of each cell of the row. */
   cells?: Line[][];
 }
 
 interface Facts {
   shown: boolean;
-  scrolls: boolean;
+  /** Set if the element gets a line whatever its role: what there is to say of the content that it does not show. */
+  region?: string[];
   sign: Sign;
 }
 
@@ -69,10 +78,10 @@ const OPAQUE = new Set(['select', 'textarea', 'input', 'iframe', 'frame', 'video
 /** Nesting past this is skipped, to stay within the call stack. Chromium's parser stops at 512. */
 const MAX_NESTING = 600;
 
-const isWords = (node: Node): boolean => node instanceof Text && /[\p{L}\p{N}]/u.test(node.data);
+const isWords = (node: Node): boolean => node instanceof Text && hasWords(node.data);
 
 export function walk(root: Element, reach: Reach): Walked {
-  const walker = new Walker(reach);
+  const walker = new Walker(root, reach);
   const sight = sightAround(root, reach.band);
   if (sight) walker.element(root, { sight, margin: reach.margin, depth: 0, block: root }, 0);
   return walker.finish();
@@ -90,7 +99,7 @@ class Walker {
   private full = false;
   private beforeSkip: Line[] | undefined;
 
-  constructor(private readonly reach: Reach) {}
+  constructor(private readonly root: Element, private readonly reach: Reach) {}
 
   finish(): Walked {
     this.endRun();
@@ -106,6 +115,7 @@ class Walker {
     // The box alone rules out most of a long page, and costs less than the style.
     if (solid && !onPath && this.isFar(element, box, outer.sight, margin)) return;
     const style = getComputedStyle(element);
+    if (thumbOf(element)) return this.add(controlLine(element, 'slider', { depth: outer.depth, away: awayOf(box, outer.sight), item: outer.item }, this.labels));
     if (nesting > MAX_NESTING || isHidden(element, style) || this.restyled.has(element)) return;
     const sight = sightAt(element, style, outer.sight);
     const clipped = isClipped(box, sight);
@@ -115,24 +125,34 @@ class Walker {
     const scrolls = solid && scrollsItself(element, style);
     const shown = style.visibility === 'visible' && solid && !clipped;
     const place: Place = { depth: outer.depth, away: awayOf(box, sight), item: outer.item };
-    const scope: Scope = { ...outer, margin, style, sight: sightWithin(element, style, box, sight, scrolls) };
+    const cuts = shown && !scrolls && !outer.muted && cutsOff(element, style, box);
+    const opened = cuts && element === this.root;
+    const scope: Scope = { ...outer, margin, style, sight: sightWithin(element, style, box, sight, scrolls || opened) };
     const descend = (): void => this.children(element, style, scope, nesting + 1);
     const display = element.localName === 'br' ? 'block' : style.display;
     if (this.boundary(display)) scope.block = element;
     const editorField = shown ? this.editors.get(element) : undefined;
     if (editorField) {
-      this.add(controlLine(editorField, 'textbox', place, this.labels));
+      for (const line of screenLines(editorField, element, place, this.labels)) this.add(line);
     } else if (isControl(element, role) || role === 'iframe') {
       // A link around a floated or positioned picture has no box of its own.
       if (solid ? shown && box.width > 1 && box.height > 1 : isVisible(element)) this.control(element, role, scope, place);
       if (element.firstElementChild) descend();
     } else if (scope.muted) {
-      descend();
+      if (scope.branch && shown && isExpander(element)) this.add(controlLine(element, 'clickable', place, this.labels));
+      else descend();
     } else {
       // What is read only in part cannot be judged as one control.
       const judged = shown && !scrolls && !scope.labels && margin >= 0 && !this.reach.from?.has(element);
-      const sign = judged ? signOfUse(element, box, place.away, style.cursor, outer.style?.cursor) : undefined;
-      this.content(element, role, scope, place, { shown, scrolls, sign }, descend);
+      const evident = judged && (scope.drawing ? isFigure(element, box, scope.drawing) : scope.item !== undefined && isExpander(element));
+      const sign = evident ? 'certain' : judged ? signOfUse(element, box, place.away, style.cursor, outer.style?.cursor) : undefined;
+      let region: string[] | undefined;
+      if (scrolls) region = [scrollState(element)];
+      else if (cuts && !opened) region = [CUT_OFF];
+      else if (shown && redrawsOnWheel(element, style, box)) region = [PARTLY_DRAWN];
+      else if (sign && isDrawing(element, box)) [region, scope.drawing] = [[], box];
+      this.content(element, role, scope, place, { shown, region, sign }, descend);
+      if (shown && element instanceof HTMLCanvasElement) for (const line of fallbackLines(element, place)) this.add(line);
     }
     if (shown && element instanceof HTMLImageElement) for (const area of areasOf(element)) this.add(controlLine(area, 'link', place, this.labels));
     this.boundary(display);
@@ -168,10 +188,11 @@ class Walker {
     // A link in an editor is text to edit.
     if (role === 'link' && element instanceof HTMLElement && element.isContentEditable) return;
     // The box that shows a custom combobox's choice is no second field.
-    if (scope.muted && role === 'textbox' && !element.matches('input, textarea') && !isEditor(element)) return;
+    if (role === 'textbox' && !element.matches('input, textarea') && !isEditor(element) && (scope.muted || element.closest('[role=combobox]'))) return;
     this.add(controlLine(element, role, place, this.labels));
     // A custom combobox may hold its whole popup.
     scope.muted = isEditor(element) || !(role === 'combobox' && element.ariaExpanded === 'true');
+    scope.branch = role === 'treeitem';
   }
 
   private isFar(element: Element, box: DOMRect, sight: Sight, margin: number): boolean {
@@ -191,7 +212,9 @@ class Walker {
 
   /** Reads an element that is not a control. */
   private content(element: Element, role: string, scope: Scope, place: Place, facts: Facts, descend: () => void): void {
-    const header = facts.shown ? this.containerLine(element, role, place, facts.scrolls) : undefined;
+    // A card that cuts its text short is still one thing to click.
+    const cutCard = facts.sign === 'certain' && facts.region?.[0] === CUT_OFF;
+    const header = facts.shown ? this.containerLine(element, role, place, cutCard ? undefined : facts.region) : undefined;
     const cells = CELLS.has(role) ? scope.cells : undefined;
     const apart = header !== undefined || facts.sign !== undefined || role === 'row' || cells !== undefined;
     if (apart) this.endRun();
@@ -208,10 +231,15 @@ class Walker {
     this.endRun();
     let inner = this.lines.splice(start);
     if (role === 'row') inner = asRow(element, inner, scope.cells ?? [], place);
-    if (facts.sign && !header) inner = asClickable(element, inner, facts.sign === 'certain', place, this.labels);
-    if (facts.sign && header) offerEach(inner);
-    // An empty region may be where something is to be dropped.
-    if (header && inner.length === 0 && !header.name && !facts.scrolls) this.lines.pop();
+    // An empty region that has a name may be where something is to be dropped.
+    const needless = header !== undefined && inner.length === 0 && !header.name && !header.states?.length;
+    if (needless) this.lines.pop();
+    if (facts.sign && header && !needless) offerEach(inner, scope.drawing !== undefined);
+    // Pages give the role of menu to the icon that opens one.
+    else if (facts.sign && (!needless || facts.sign === 'certain' || element.firstElementChild?.checkVisibility() === true)) {
+      inner = asClickable(element, inner, facts.sign === 'certain', place, this.labels);
+    }
+    if (cutCard && inner[0]) inner[0].states = [...(inner[0].states ?? []), inner[0].element === element ? CUT_OFF : 'cut off'];
     for (const line of inner) this.lines.push(line);
     cells?.push(inner);
   }
@@ -233,13 +261,14 @@ class Walker {
     }
   }
 
-  private containerLine(element: Element, role: string, place: Place, scrolls: boolean): Line | undefined {
+  private containerLine(element: Element, role: string, place: Place, region?: string[]): Line | undefined {
     const always = CONTAINERS.has(role);
-    if (!always && !scrolls && !NAMED_CONTAINERS.has(role)) return undefined;
+    if (!always && !region && !NAMED_CONTAINERS.has(role)) return undefined;
     const name = nameOf(element, 'region', this.labels);
-    if (!always && !scrolls && !name) return undefined;
+    if (!always && !region && !name) return undefined;
     const shownRole = always || NAMED_CONTAINERS.has(role) ? role : 'region';
-    return { anchor: element, element, kind: 'container', role: shownRole, name, states: scrolls ? [scrollState(element)] : [], ...place };
+    const shares = always ? [drawnShare(element, 'rows'), drawnShare(element, 'columns')].flatMap((share) => (share ? [`${share} drawn`] : [])) : [];
+    return { anchor: element, element, kind: 'container', role: shownRole, name, states: [...(region ?? []), ...shares], ...place };
   }
 
   /** Reports whether the element got a line. */

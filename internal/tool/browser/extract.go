@@ -100,6 +100,10 @@ func (v *View) followNext(ctx context.Context, notes *reply, pages []string, loo
 			report, err = run()
 			report.Outcomes = outcomes
 		}
+		if err == nil && isLastPage(report, len(pages)) {
+			ending = ", the last: next is now disabled or gone"
+			break
+		}
 		if reason, broken := whyNoPage(report, err, pages); reason != "" {
 			ending, notes.failed = ", then stopped: "+reason, broken
 			break
@@ -112,6 +116,15 @@ func (v *View) followNext(ctx context.Context, notes *reply, pages []string, loo
 		v.tellPlace(notes, last)
 	}
 	return pages
+}
+
+// isLastPage reports whether next has ended as it does on a list's last page. One that was never there may be misspelt.
+func isLastPage(report protocol.Report, read int) bool {
+	if len(report.Outcomes) == 0 {
+		return false
+	}
+	failure := report.Outcomes[0].Failure
+	return failure == protocol.FailTargetDisabled || read > 1 && (failure == protocol.FailTargetMissing || failure == protocol.FailTargetHidden)
 }
 
 // whyNoPage says why a click on next gave no new page, and whether that is a fault rather than the list's end.

@@ -1,9 +1,11 @@
 package snapshot
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 )
@@ -13,6 +15,8 @@ const (
 	minItems = 2
 	// fieldWeight caps what one text adds to a list's score, so that many small fields beat a few long paragraphs.
 	fieldWeight = 30
+	// scoreUnit keeps small scores apart when they are divided.
+	scoreUnit = 100
 )
 
 // kindOf is what like items share: their tag and first class, less any number in it.
@@ -64,21 +68,78 @@ func collections(node *html.Node, found *[]collection) int {
 	switch {
 	case node.Data == "table" && !isLayout(node):
 		// A table says outright that it holds records, so it counts for more.
-		*found = append((*found)[:start], collection{table: node, score: 2 * total})
-	case slices.Contains([]string{"nav", "header", "footer", "aside"}, node.Data):
-		for index := range (*found)[start:] {
-			(*found)[start+index].score /= 10
-		}
-		return total / 10
+		*found = append((*found)[:start], collection{table: node, score: 2 * scoreUnit * total})
 	default:
 		for _, kind := range kinds {
-			// Leaving out the heaviest keeps a page's few unequal sections from passing for a list.
 			if g := groups[kind]; len(g.items) >= minItems {
-				*found = append(*found, collection{items: g.items, score: (g.weight - g.heaviest) * min(len(g.items), 6) / 6})
+				// Leaving out the heaviest keeps a page's few unequal sections from passing for a list.
+				score := scoreUnit * (g.weight - g.heaviest) * min(len(g.items), 6) / 6
+				if !slices.ContainsFunc(g.items, saysMoreThanALink) || openUnalike(g.items) {
+					score /= 5
+				}
+				*found = append(*found, collection{items: g.items, score: score})
 			}
 		}
 	}
+	inside := (*found)[start:]
+	switch {
+	case node.Data == "main":
+		for index := range inside {
+			inside[index].score *= 4
+		}
+	case len(inside) > 0 && isMargin(node):
+		for index := range inside {
+			inside[index].score /= 10
+		}
+		return total / 10
+	}
 	return total
+}
+
+// marginName matches the classes and ids of what surrounds a page's content, and not "has-sidebar".
+var marginName = regexp.MustCompile(`(?i)(^|\s)((site|page|main|left|right|top|app|global|primary)[-_]?)?` +
+	`(side-?bar|side-?nav|nav|navbar|navigation|menu|footer|breadcrumbs?|pagination|toc|facets|filters)([-_](left|right|menu|nav|list))?(\s|$)`)
+
+// isMargin reports whether a node surrounds the page's content, as its navigation does.
+func isMargin(node *html.Node) bool {
+	if slices.Contains([]string{"nav", "header", "footer", "aside"}, node.Data) {
+		return true
+	}
+	return marginName.MatchString(attribute(node, "class") + " " + attribute(node, "id"))
+}
+
+// openUnalike reports whether each item begins with another kind of element, as a page's columns do.
+func openUnalike(items []*html.Node) bool {
+	seen := map[string]bool{}
+	for _, item := range items {
+		kind := ""
+		for first := range children(item) {
+			kind = kindOf(first)
+			break
+		}
+		if seen[kind] {
+			return false
+		}
+		seen[kind] = true
+	}
+	return true
+}
+
+// saysMoreThanALink tells a record from a menu's entry, which is one link and perhaps a count.
+func saysMoreThanALink(item *html.Node) bool {
+	links := 0
+	var hasOtherWords func(*html.Node) bool
+	hasOtherWords = func(node *html.Node) bool {
+		if node.Type == html.TextNode {
+			return strings.ContainsFunc(node.Data, unicode.IsLetter)
+		}
+		if node.Data == "a" {
+			links++
+			return links > 1 || len(slices.Collect(children(node, "div", "p", "h2", "h3", "h4"))) > 0
+		}
+		return slices.ContainsFunc(slices.Collect(node.ChildNodes()), hasOtherWords)
+	}
+	return hasOtherWords(item) || links == 0
 }
 
 // addItems adds a record for each item. Texts in the same place of different items share a column.
@@ -129,16 +190,23 @@ func readFields(node *html.Node, place, name string, put func(place, name, text 
 	}
 }
 
+// styleClass matches the classes of CSS frameworks, which say how a field looks and not what it holds.
+var styleClass = regexp.MustCompile(`^(Mui|(text|font|fw|fs|float|pull|bg|border|rounded|shadow|d|flex|grid|col|gap|space|items|justify|align|self|` +
+	`[mp][trblxyse]?|[wh]|min-[wh]|max-[wh]|overflow|whitespace|leading|tracking|line-clamp|position|is|has|tw|css|sc|btn|u)-|` +
+	`(flex|grid|row|col|block|inline|inline-block|inline-flex|relative|absolute|left|right|center|clearfix|truncate|ellipsis|nowrap|muted|small|large|` +
+	`bold|italic|underline|uppercase|capitalize|grow|shrink|border|rounded|shadow|container|wrapper|inner|group|active|odd|even|first|last|btn)$)`)
+
 // fieldName names a column after the page's own class for it, if that reads as a word.
 func fieldName(node *html.Node, inherited string) string {
-	class := firstClass(node)
-	if _, element, ok := strings.Cut(class, "__"); ok {
-		class = element
+	for class := range strings.FieldsSeq(attribute(node, "class")) {
+		if _, element, ok := strings.Cut(class, "__"); ok {
+			class = element
+		}
+		if len(class) > 2 && len(class) <= 24 && !strings.ContainsAny(class, "0123456789:[") && !styleClass.MatchString(class) {
+			return class
+		}
 	}
-	switch {
-	case len(class) > 2 && len(class) <= 24 && !strings.ContainsAny(class, "0123456789:["):
-		return class
-	case len(node.Data) == 2 && node.Data[0] == 'h':
+	if len(node.Data) == 2 && node.Data[0] == 'h' {
 		return "title"
 	}
 	return inherited
