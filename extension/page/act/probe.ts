@@ -24,7 +24,13 @@ function install(prefix: string): void {
   };
   answer('whole', () => fromStart);
   answer('begin', () => pending.clear());
+  // A watch tells of each input just after this listener has heard it, and only steps are watched.
+  let byPerson = false;
+  for (const type of ['pointerdown', 'keydown']) addEventListener(type, ({ isTrusted }) => (byPerson ||= isTrusted), true);
+  const personAsked = (): boolean => byPerson || (frameElement !== null && !parent.dispatchEvent(new Signal(`${prefix}person`, { cancelable: true })));
+  answer('person', personAsked);
   answer('input', () => {
+    byPerson = false;
     until = performance.now() + REACTION_MS;
     later(() => (handling = false));
     handling = true;
@@ -51,7 +57,7 @@ function install(prefix: string): void {
   });
   // The print dialog would open on the person's screen and freeze the page until they closed it.
   window.print = new Proxy(print, {
-    apply: (target, self, args) => void (reacting() ? aside('The page asked to print, which only the person can do.') : apply(target, self, args)),
+    apply: (target, self, args) => void (personAsked() ? apply(target, self, args) : aside('The page asked to print, which only the person can do.')),
   });
 }
 
