@@ -49,6 +49,7 @@ func TestActing(t *testing.T) {
 		"pointer":     actPointer,
 		"keyboard":    actKeyboard,
 		"choosing":    actChoosing,
+		"widgets":     actWidgets,
 		"navigation":  actNavigation,
 		"waiting":     actWaiting,
 		"files":       actFiles,

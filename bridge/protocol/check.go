@@ -94,7 +94,32 @@ func checkPointer(s *Step) *Lack {
 	return nil
 }
 
-func checkTextSize(s *Step) *Lack {
+func checkDrag(s *Step) *Lack {
+	hasOffset := s.DX != 0 || s.DY != 0
+	switch {
+	case s.To != "" && hasOffset:
+		return &Lack{Needs: `either "to" or "dx" and "dy", not both`}
+	case s.To != "" || hasOffset:
+		return checkPointer(s)
+	case s.Target == "" && s.X == nil:
+		return checkPointer(s)
+	case s.Target == "" || s.X == nil || s.Y == nil || *s.X == 0 && *s.Y == 0:
+		return &Lack{Field: "to", Needs: `"to", the target to drop on`, Otherwise: "or give a distance", With: []string{"dx", "dy"}}
+	}
+	return checkPointer(&Step{X: s.X, Y: s.Y})
+}
+
+func checkPress(s *Step) *Lack {
+	if s.Count == 1 {
+		s.Count = 0
+	}
+	return nil
+}
+
+func checkType(s *Step) *Lack {
+	if s.Replace != "" && s.Append {
+		return &Lack{Needs: `either "replace" or "append", not both`}
+	}
 	if s.Text != nil && len(*s.Text) > maxTextBytes {
 		return &Lack{Needs: `a "text" of at most 1 MB`, Otherwise: "type the rest", With: []string{"append"}}
 	}

@@ -64,7 +64,7 @@ func (s Step) describeTarget(subject *Subject) string {
 	switch {
 	case subject != nil:
 		return strings.TrimSuffix(subject.Role+" "+quoted(subject.Name), ` ""`)
-	case s.X != nil && s.Y != nil:
+	case s.Target == "" && s.X != nil && s.Y != nil:
 		return fmt.Sprintf("the point %g, %g", *s.X, *s.Y)
 	}
 	return clip(s.Target, mostQuoted)

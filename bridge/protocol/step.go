@@ -12,13 +12,17 @@ type Step struct {
 	// Optional skips the step if Target is absent.
 	Optional bool `json:"optional,omitempty" yaml:"optional,omitempty" help:"Skip if the target is absent"`
 	// X and Y are a point in the latest screenshot, which means nothing to a skill.
-	X      *float64 `json:"x,omitempty" yaml:"-"`
-	Y      *float64 `json:"y,omitempty" yaml:"-"`
-	Button string   `json:"button,omitempty" yaml:"button,omitempty" enum:"left right middle"`
-	Count  int      `json:"count,omitempty" yaml:"count,omitempty"`
+	X *float64 `json:"x,omitempty" yaml:"-"`
+	Y *float64 `json:"y,omitempty" yaml:"-"`
+	// DX and DY are how far a drag goes: in that screenshot's pixels from a point, and in CSS pixels from a target.
+	DX     float64 `json:"dx,omitempty" yaml:"dx,omitempty"`
+	DY     float64 `json:"dy,omitempty" yaml:"dy,omitempty"`
+	Button string  `json:"button,omitempty" yaml:"button,omitempty" enum:"left right middle"`
+	Count  int     `json:"count,omitempty" yaml:"count,omitempty"`
 	// Text is a pointer because typing the empty string clears a field.
 	Text      *string  `json:"text,omitempty" yaml:"text,omitempty"`
 	Append    bool     `json:"append,omitempty" yaml:"append,omitempty"`
+	Replace   string   `json:"replace,omitempty" yaml:"replace,omitempty" help:"Change only this passage"`
 	Submit    bool     `json:"submit,omitempty" yaml:"submit,omitempty" help:"Then press Enter"`
 	Format    string   `json:"format,omitempty" yaml:"format,omitempty" help:"\"markdown\" pastes rich text"`
 	Value     *string  `json:"value,omitempty" yaml:"value,omitempty"`

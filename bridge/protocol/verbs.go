@@ -66,23 +66,26 @@ var Verbs = []VerbSpec{
 		Phrases: []Phrase{{Key: "hover", English: "Hover over {target}"}},
 	},
 	{
-		Verb: Type, Usage: "{target, text; append, submit, format}", Effect: Fills, Submits: when("submit"),
-		Repeatable: when("target", "!submit", "!append"), Scripted: true, Check: checkTextSize,
+		Verb: Type, Usage: "{target, text; append, replace, submit, format}", Effect: Fills, Submits: when("submit"),
+		Repeatable: when("target", "!submit", "!append", "!replace"), Scripted: true, Check: checkType,
 		Fields: []Field{
 			target,
-			{Name: "text", Needs: `"text"; the empty string clears the field`, Doc: "replaces the content, up to 1 MB; `{{secret:NAME}}` types a [secret](security.md#secrets)"},
+			{Name: "text", Needs: `"text"; the empty string clears the field`, Doc: "replaces the content, up to 1 MB; `{{secret:NAME}}` types a [secret](security.md#secrets). A slider takes a number"},
 			{Name: "append", Doc: "keeps the content"},
+			{Name: "replace", Doc: "a passage that occurs once in the field; only it is changed to `text`"},
 			{Name: "submit", Doc: "then presses Enter"},
 			{Name: "format", Choices: []string{"text", "markdown"}, Doc: "`markdown` pastes rich text"},
 		},
 		Phrases: []Phrase{
+			{Key: "replaceAndSubmit", When: when("replace", "submit"), English: `Change "{replace}" to "{text}" in {target} and press Enter`},
+			{Key: "replace", When: when("replace"), English: `Change "{replace}" to "{text}" in {target}`},
 			{Key: "typeAndSubmit", When: when("submit"), English: `Type "{text}" into {target} and press Enter`},
 			{Key: "type", English: `Type "{text}" into {target}`},
 		},
 	},
 	{
 		Verb: Select, Usage: "{target, value}", Effect: Fills, Scripted: true, Watched: true,
-		Fields:  []Field{target, {Name: "value", Needs: `a "value": the option's text`, Doc: "the option's text"}},
+		Fields:  []Field{target, {Name: "value", Needs: `a "value": the option's text`, Doc: "the option's text, `Group > Option` for one of several alike, or a slider's number"}},
 		Phrases: []Phrase{{Key: "select", English: `Choose "{value}" in {target}`}},
 	},
 	{
@@ -94,12 +97,15 @@ var Verbs = []VerbSpec{
 		},
 	},
 	{
-		Verb: Press, Usage: "{key}", Effect: Acts,
+		Verb: Press, Usage: "{key; count}", Effect: Acts, Check: checkPress,
 		Fields: []Field{
 			{Name: "key", Needs: `a "key", such as Enter or Control+A`, Doc: "such as `Enter` or `Control+A`"},
+			{Name: "count", Least: 1, Most: 100, Doc: "how many times, up to 100"},
 			{Name: "target", Doc: "optional"},
 		},
 		Phrases: []Phrase{
+			{Key: "pressTimesIn", When: when("count", "subject"), HubOnly: true, English: "Press {key} {count} times in {target}"},
+			{Key: "pressTimes", When: when("count"), English: "Press {key} {count} times"},
 			{Key: "pressIn", When: when("subject"), HubOnly: true, English: "Press {key} in {target}"},
 			{Key: "press", English: "Press {key}"},
 		},
@@ -116,9 +122,22 @@ var Verbs = []VerbSpec{
 		},
 	},
 	{
-		Verb: Drag, Usage: "{target, to}", Effect: Acts,
-		Fields:  []Field{target, {Name: "to", Needs: `"to", the target to drop on`, Doc: "the target to drop on"}},
-		Phrases: []Phrase{{Key: "drag", English: "Drag {target} to {to}"}},
+		Verb: Drag, Usage: "{target or x,y; to or dx,dy}", Effect: Acts, Check: checkDrag,
+		Fields: []Field{
+			{Name: "target"},
+			{Name: "x", Doc: "with `y`, a point in a screenshot: where to start or, with only a `target`, where to drop it"},
+			{Name: "y", Doc: "see `x`"},
+			{Name: "to", Doc: "the target to drop on"},
+			{Name: "dx", Doc: "instead of `to`, how far to the right: in CSS pixels, or from a point in the screenshot's"},
+			{Name: "dy", Doc: "how far down"},
+		},
+		Phrases: []Phrase{
+			{Key: "drag", When: when("to"), English: "Drag {target} to {to}"},
+			{Key: "dragToPoint", When: when("!dx", "!dy"), English: "Drag {target} to the point {x}, {y}"},
+			{Key: "dragAcross", When: when("!dy"), English: "Drag {target} by {dx} px across"},
+			{Key: "dragDown", When: when("!dx"), English: "Drag {target} by {dy} px down"},
+			{Key: "dragBy", English: "Drag {target} by {dx} px across and {dy} px down"},
+		},
 	},
 	{
 		Verb: Upload, Usage: "{target, files}", Effect: Acts, Scripted: true,

@@ -55,6 +55,7 @@ func TestWhatAStepMayDoDependsOnItsFields(t *testing.T) {
 		`{"do":"type","target":"A","text":""}`:                "input fills site",
 		`{"do":"type","target":"A","text":"x","append":true}`: "input site",
 		`{"do":"type","target":"A","text":"x","submit":true}`: "input site",
+		`{"do":"type","target":"A","text":"x","replace":"y"}`: "input site",
 		`{"do":"type","target":"A","text":"x\n"}`:             "input site",
 		`{"do":"select","target":"A","value":"x"}`:            "input site",
 		`{"do":"dialog","accept":true}`:                       "input site",
@@ -79,6 +80,26 @@ func TestWhatAStepMayDoDependsOnItsFields(t *testing.T) {
 	}
 }
 
+func TestFieldsThatExcludeEachOtherAreRefused(t *testing.T) {
+	for given, want := range map[string]string{
+		`{"do":"drag","target":"A","dx":-5}`:                                "",
+		`{"do":"drag","target":"A","x":1,"y":2}`:                            "",
+		`{"do":"drag","x":1,"y":2,"to":"B"}`:                                "",
+		`{"do":"drag","x":1,"y":2}`:                                         `needs "to"`,
+		`{"do":"drag","target":"A","x":0,"y":0}`:                            `needs "to"`,
+		`{"do":"drag","target":"A","x":-1,"y":2}`:                           "inside the screenshot",
+		`{"do":"drag","dx":5}`:                                              `needs a "target"`,
+		`{"do":"drag","target":"A","to":"B","dy":5}`:                        "not both",
+		`{"do":"press","key":"a","count":101}`:                              "from 1 to 100",
+		`{"do":"type","target":"A","text":"x","replace":"y","append":true}`: "not both",
+	} {
+		step := parse(t, given)
+		if err := step.Check(); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, want %q", given, err, want)
+		}
+	}
+}
+
 func TestStepsAreWorded(t *testing.T) {
 	subject := &Subject{Role: "button", Name: "Pay {text}"}
 	for _, c := range []struct {
@@ -92,6 +113,10 @@ func TestStepsAreWorded(t *testing.T) {
 		{`{"do":"type","target":"Q","text":"a\n{target}","submit":true}`, nil, `Type "a {target}" into Q and press Enter`},
 		{`{"do":"type","target":"Q","text":"` + strings.Repeat("长", 81) + `"}`, nil, `Type "` + strings.Repeat("长", 80) + `…" into Q`},
 		{`{"do":"check","target":"A","checked":false}`, nil, `Uncheck A`},
+		{`{"do":"type","target":"Q","text":"b","replace":"a"}`, nil, `Change "a" to "b" in Q`},
+		{`{"do":"press","key":"Tab","count":4}`, nil, `Press Tab 4 times`},
+		{`{"do":"drag","target":"A","x":3,"y":0}`, nil, `Drag A to the point 3, 0`},
+		{`{"do":"drag","x":3,"y":4,"dy":-20}`, nil, `Drag the point 3, 4 by -20 px down`},
 		{`{"do":"scroll","direction":"up"}`, nil, `Scroll up`},
 		{`{"do":"upload","target":"A","files":["a","b"]}`, nil, `Upload a, b`},
 		{`{"do":"dialog","accept":false}`, subject, `Dismiss the dialog`},

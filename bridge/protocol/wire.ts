@@ -497,11 +497,15 @@ export interface Step {
   /** X and Y are a point in the latest screenshot, which means nothing to a skill. */
   x?: number;
   y?: number;
+  /** DX and DY are how far a drag goes: in that screenshot's pixels from a point, and in CSS pixels from a target. */
+  dx?: number;
+  dy?: number;
   button?: string;
   count?: number;
   /** Text is a pointer because typing the empty string clears a field. */
   text?: string;
   append?: boolean;
+  replace?: string;
   submit?: boolean;
   format?: string;
   value?: string;
@@ -825,7 +829,7 @@ export type Fate = "held" | "sent" | "answered" | "unawaited" | "broken" | "refu
 
 export type Verb = "navigate" | "back" | "forward" | "reload" | "click" | "hover" | "type" | "select" | "check" | "press" | "scroll" | "drag" | "upload" | "dialog" | "wait" | "read" | "tab";
 
-export type PhraseKey = "navigate" | "back" | "forward" | "reload" | "rightClick" | "doubleClick" | "click" | "hover" | "typeAndSubmit" | "type" | "select" | "uncheck" | "check" | "pressIn" | "press" | "scrollTarget" | "scroll" | "drag" | "upload" | "dismissMessage" | "dismiss" | "acceptMessage" | "accept" | "waitGone" | "waitText" | "waitTarget" | "wait" | "read" | "openTab" | "switchTab" | "closeTab";
+export type PhraseKey = "navigate" | "back" | "forward" | "reload" | "rightClick" | "doubleClick" | "click" | "hover" | "replaceAndSubmit" | "replace" | "typeAndSubmit" | "type" | "select" | "uncheck" | "check" | "pressTimesIn" | "pressTimes" | "pressIn" | "press" | "scrollTarget" | "scroll" | "drag" | "dragToPoint" | "dragAcross" | "dragDown" | "dragBy" | "upload" | "dismissMessage" | "dismiss" | "acceptMessage" | "accept" | "waitGone" | "waitText" | "waitTarget" | "wait" | "read" | "openTab" | "switchTab" | "closeTab";
 
 export const VERBS: Record<Verb, VerbSpec> = {
   navigate: {"effect":"moves","opens_page":[],"phrases":[{"key":"navigate","english":"Open {url}"}]},
@@ -834,12 +838,12 @@ export const VERBS: Record<Verb, VerbSpec> = {
   reload: {"effect":"moves","resends":true,"phrases":[{"key":"reload","english":"Reload the page"}]},
   click: {"effect":"acts","phrases":[{"key":"rightClick","when":["button=right"],"english":"Right-click {target}"},{"key":"doubleClick","when":["count=2"],"english":"Double-click {target}"},{"key":"click","english":"Click {target}"}]},
   hover: {"effect":"looks","phrases":[{"key":"hover","english":"Hover over {target}"}]},
-  type: {"effect":"fills","submits":["submit"],"scripted":true,"phrases":[{"key":"typeAndSubmit","when":["submit"],"english":"Type \"{text}\" into {target} and press Enter"},{"key":"type","english":"Type \"{text}\" into {target}"}]},
+  type: {"effect":"fills","submits":["submit"],"scripted":true,"phrases":[{"key":"replaceAndSubmit","when":["replace","submit"],"english":"Change \"{replace}\" to \"{text}\" in {target} and press Enter"},{"key":"replace","when":["replace"],"english":"Change \"{replace}\" to \"{text}\" in {target}"},{"key":"typeAndSubmit","when":["submit"],"english":"Type \"{text}\" into {target} and press Enter"},{"key":"type","english":"Type \"{text}\" into {target}"}]},
   select: {"effect":"fills","scripted":true,"watched":true,"phrases":[{"key":"select","english":"Choose \"{value}\" in {target}"}]},
   check: {"effect":"fills","phrases":[{"key":"uncheck","when":["checked=false"],"english":"Uncheck {target}"},{"key":"check","english":"Check {target}"}]},
-  press: {"effect":"acts","phrases":[{"key":"pressIn","when":["subject"],"english":"Press {key} in {target}"},{"key":"press","english":"Press {key}"}]},
+  press: {"effect":"acts","phrases":[{"key":"pressTimesIn","when":["count","subject"],"english":"Press {key} {count} times in {target}"},{"key":"pressTimes","when":["count"],"english":"Press {key} {count} times"},{"key":"pressIn","when":["subject"],"english":"Press {key} in {target}"},{"key":"press","english":"Press {key}"}]},
   scroll: {"effect":"looks","phrases":[{"key":"scrollTarget","when":["target"],"english":"Scroll {target} {direction}"},{"key":"scroll","english":"Scroll {direction}"}]},
-  drag: {"effect":"acts","phrases":[{"key":"drag","english":"Drag {target} to {to}"}]},
+  drag: {"effect":"acts","phrases":[{"key":"drag","when":["to"],"english":"Drag {target} to {to}"},{"key":"dragToPoint","when":["!dx","!dy"],"english":"Drag {target} to the point {x}, {y}"},{"key":"dragAcross","when":["!dy"],"english":"Drag {target} by {dx} px across"},{"key":"dragDown","when":["!dx"],"english":"Drag {target} by {dy} px down"},{"key":"dragBy","english":"Drag {target} by {dx} px across and {dy} px down"}]},
   upload: {"effect":"acts","scripted":true,"phrases":[{"key":"upload","english":"Upload {files}"}]},
   dialog: {"effect":"acts","phrases":[{"key":"dismissMessage","when":["accept=false","subject"],"english":"Dismiss the dialog \"{subject}\""},{"key":"dismiss","when":["accept=false"],"english":"Dismiss the dialog"},{"key":"acceptMessage","when":["subject"],"english":"Accept the dialog \"{subject}\""},{"key":"accept","english":"Accept the dialog"}]},
   wait: {"effect":"looks","watched":true,"phrases":[{"key":"waitGone","when":["gone"],"english":"Wait until \"{gone}\" is gone"},{"key":"waitText","when":["text"],"english":"Wait for \"{text}\""},{"key":"waitTarget","when":["target"],"english":"Wait for {target}"},{"key":"wait","english":"Wait {seconds} s"}]},

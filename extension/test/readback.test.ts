@@ -1,17 +1,20 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { compareTyped, missingLine } from '../browser/steps/readback';
+import { compareTyped, missedTheEnd, missingLine, standsBetween } from '../browser/steps/readback';
 
 type Field = Partial<Parameters<typeof compareTyped>[0]>;
 
 const judge = (expected: string, value: string | undefined, field: Field = {}): ReturnType<typeof compareTyped> =>
-  compareTyped({ expected, value, movedOn: false, replaced: '', hidden: false, maxLength: -1, ...field });
+  compareTyped({ expected, value, replaced: '', hidden: false, maxLength: -1, ...field });
 
 const cases: [what: string, typed: string, held: string | undefined, taken: boolean, field?: Field][] = [
   ['a mask', '4155550123', '(415) 555-0123', true],
   ['another case and width', 'ab12', 'ＡＢ１２', true],
   ['smart quotes', `it's "so"`, 'it’s “so”', true],
-  ['a code that is spread over boxes', '123456', '1', true, { movedOn: true }],
+  ['a code that is spread over boxes', '123456', '1', true, { boxes: [...'123456', 'Kim'] }],
+  ['boxes that lost a digit', '123456', '1', false, { boxes: [...'12456', ''], received: '12456' }],
+  ['a focus that moved on, while the rest went nowhere', '123456', '1', false, { boxes: ['1', ''] }],
+  ['boxes that were emptied once they were full', '123', '', true, { boxes: ['', '', ''], received: '123' }],
   ['tags that became chips', 'red, green', 'green', true],
   ['the last lines of a long text', 'one\ntwo\nthree', 'two\nthree', true, { partial: true }],
   ['a field that the page removed', 'hello', undefined, true],
@@ -36,6 +39,16 @@ test('a password must match exactly, and is never quoted', () => {
   for (const held of ['HUNTER2', 'hunter2 ', 'hunter']) {
     assert.deepEqual(judge('hunter2', held, { hidden: true }), { taken: false, remark: 'it holds something else' });
   }
+});
+
+test('a passage must be changed in its place, and nowhere else', () => {
+  const changed = (shown: string, text: string): boolean => standsBetween(shown, 'Meet on ', 'Monday', text, '');
+  assert.deepEqual([changed('Meet\u00a0on Friday\n', 'Friday'), changed('Meet on', '')], [true, true]);
+  assert.deepEqual([changed('FridayMeet on Monday', 'Friday'), changed('Meet on FridayMonday', 'Friday'), changed('Meet on Monday', ''), changed('Friday', 'Friday')], [false, false, false, false]);
+});
+
+test('added text that went in before the end is noticed', () => {
+  assert.deepEqual(['Two One', 'One Two', 'One'].map((shown) => missedTheEnd(shown, 'One', 'Two')), [true, false, false]);
 });
 
 test('the first pasted line that the page lacks is named', () => {

@@ -119,6 +119,9 @@ func (p Params) bind(s Step) (Move, error) {
 	if s.Text != nil {
 		step.Text = &text
 	}
+	if step.Replace = p.fill(s.Replace, asIs); step.Replace == "" && s.Replace != "" {
+		return Move{}, errors.New("a parameter leaves the passage to replace empty, which would replace the whole text; give another value")
+	}
 	if s.Value != nil {
 		step.Value = new(p.fill(*s.Value, asIs))
 	}

@@ -47,7 +47,7 @@ func withoutEarlierTry(kept []Event, event Event) []Event {
 	pin := event.Trace.Target
 	for i, earlier := range slices.Backward(kept) {
 		same := earlier.Step.Do == event.Step.Do && (pin != nil && samePin(earlier.Trace.Target, pin) || earlier.Unknown && sameControl(earlier, event))
-		typedOver := earlier.Step.Do == protocol.Type && !earlier.Step.Submit && !event.Step.Append
+		typedOver := earlier.Step.Do == protocol.Type && !earlier.Step.Submit && !event.Step.Append && event.Step.Replace == ""
 		switch {
 		case same && (earlier.Unknown && !earlier.Commits() || wasRefused(earlier) || typedOver):
 			return slices.Delete(kept, i, i+1)

@@ -185,6 +185,7 @@ func (r *Recording) step(event Event) Step {
 	if s.Text != nil {
 		step.Text = new(r.text(event))
 	}
+	step.Replace = p.whole(s.Replace)
 	if s.Value != nil {
 		step.Value = new(p.whole(*s.Value))
 	}
@@ -209,6 +210,8 @@ func (r *Recording) step(event Event) Step {
 		if pin != nil && slices.Contains([]string{"enter", "space", " "}, strings.ToLower(s.Key)) {
 			step.Target, step.In = r.target("", pin)
 		}
+	case s.Do == protocol.Drag && s.X != nil:
+		return r.handOver("drag from or to a point of a screenshot")
 	case s.Target != "" || s.X != nil:
 		step.Target, step.In = r.target(s.Target, pin)
 		step.To, step.ToIn = r.target(s.To, event.Trace.To)
@@ -217,11 +220,15 @@ func (r *Recording) step(event Event) Step {
 			if pin := cmp.Or(event.Subject, &protocol.Subject{}); pin.Name != "" {
 				what = fmt.Sprintf("%s on the right one of several %s %q", s.Do, pin.Role, pin.Name)
 			}
-			r.Notes = append(r.Notes, "A replay will hand over at one step: "+what+".")
-			return Step{Step: protocol.Step{Do: Manual, Text: new(literal(what))}}
+			return r.handOver(what)
 		}
 	}
 	return step
+}
+
+func (r *Recording) handOver(what string) Step {
+	r.Notes = append(r.Notes, "A replay will hand over at one step: "+what+".")
+	return Step{Step: protocol.Step{Do: Manual, Text: new(literal(what))}}
 }
 
 func (r *Recording) text(event Event) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/tabhand/tabhand/bridge"
@@ -116,6 +117,7 @@ func (o *order) pronounce(ctx context.Context, decision decided) {
 	switch {
 	case o.started:
 		o.task.writes.begin(o.consent)
+		o.task.notePage(decision.Intent)
 		verdict.Allow, verdict.Secret = true, decision.secret
 	case errors.Is(unstarted, state.ErrPaused) || !isUnpaused(o.task.life.now()):
 		verdict.Paused, verdict.Reason = true, "not done, because "+state.ErrPaused.Error()
@@ -127,6 +129,17 @@ func (o *order) pronounce(ctx context.Context, decision decided) {
 		verdict.Reason = "not done. " + unstarted.Error()
 	}
 	o.task.send(o.hub, verdict)
+}
+
+// notePage keeps the task's address current while a long order runs, whose result comes only at its end.
+func (t *Task) notePage(intent protocol.Intent) {
+	page := intent.URL
+	if around := intent.Around; len(around) > 0 {
+		page = around[len(around)-1]
+	}
+	if page = t.vault.Redact(page); strings.HasPrefix(page, "http") {
+		t.life.update(func(record *store.Task) { record.URL = page })
+	}
 }
 
 func (o *order) conclude(outcome protocol.Outcome) {
@@ -186,7 +199,7 @@ func (o *order) newStep(index int, subject *protocol.Subject) store.Step {
 		if subject != nil && o.Actions[index].Traced {
 			t.trail.hidePassword(t.spec, traceKey(o.ID, index), *o.Actions[index].Step.Text)
 		}
-		step.Text = new(hiddenText)
+		step.Text, step.Replace = new(hiddenText), either(step.Replace == "", "", hiddenText)
 	}
 	next, passed := t.steps.next(), int(t.steps.passed.Load())
 	next.Order, next.Index, next.Place = o.ID, index, passed+1

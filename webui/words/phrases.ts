@@ -49,7 +49,7 @@ function targetOf(step: Step, subject: Subject | undefined, say: Words['step']):
     const role = Object.hasOwn(say.roles, subject.role) ? say.roles[subject.role] : clip(subject.role, 30);
     return say.subject(role || say.unnamedRole, subject.name && say.quote(clip(subject.name)));
   }
-  if (step.x !== undefined && step.y !== undefined) return say.point(step.x, step.y);
+  if (!step.target && step.x !== undefined && step.y !== undefined) return say.point(step.x, step.y);
   return step.target ? say.quote(clip(step.target)) : '';
 }
 

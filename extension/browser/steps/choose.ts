@@ -2,6 +2,7 @@ import { Failure, tolerate } from '../failure';
 import type { Found } from '../target';
 import { afterOpening, aimAt, clickOn } from './pointer';
 import type { StepRun } from './run';
+import { slide } from './slide';
 
 const OPTION_WAIT_MS = 1500;
 
@@ -50,8 +51,9 @@ async function chooseCustom(run: StepRun, list: Found, value: string, typable: b
   if (id === undefined) throw new Failure('target_missing', `clicked ${list.label}, but no single entry matches ${JSON.stringify(value)}; click the one you want`);
   const option = run.found(list.frame, await frames.call(list.frame, 'inspect', id));
   const note = `chose ${option.label} in ${list.label}`;
-  await clickOn(run, option, note);
+  await clickOn(run, option, note, { phrase: '' });
   await run.settle(list.frame);
+  await frames.call(list.frame, 'acceptNewName', list.id).catch(tolerate('gone', 'unscriptable'));
   return note;
 }
 
@@ -60,8 +62,8 @@ export async function select(run: StepRun): Promise<string> {
   const { target, id, kind } = await run.findField(run.step.target);
   if (!kind && target.effect.leaves) throw new Failure('target_unfit', `${target.label} is no list: it follows a link or submits a form, so it was not clicked; choose the list, or use a click step`);
   await run.announce(target);
-  if (kind !== 'select' && kind !== 'preset') return chooseCustom(run, kind === 'text' ? { ...target, id } : target, value, kind === 'text');
-  const note = await preset(run, { ...target, id }, value);
+  if (kind !== 'select' && kind !== 'preset' && kind !== 'slider') return chooseCustom(run, kind === 'text' ? { ...target, id } : target, value, kind === 'text');
+  const note = await (kind === 'slider' ? slide : preset)(run, { ...target, id }, value);
   run.confirm(note);
   await run.settleLightly(target.frame);
   return note;

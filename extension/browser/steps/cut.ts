@@ -75,7 +75,7 @@ export class Cut {
     const unsent = error instanceof Withheld || (run.claim === undefined && interruptedBy(error, 'stopped', 'detached'));
     if (!unsent) return undefined;
     // Any other step that stops short of its last gesture starts from a clean slate when it is run again.
-    if (!run.step.append) return NOT_RUN;
+    if (!run.adds) return NOT_RUN;
     if (run.claim !== undefined) return failed('stopped', 'the text was added, but the task was paused before Enter; press Enter if it is still wanted');
     if (run.tab.input.entries === this.entriesBefore) return NOT_RUN;
     return failed('stopped', 'the task was paused while the text was being added; read the field, and add only what is missing');

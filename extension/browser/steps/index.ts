@@ -6,10 +6,11 @@ import { select } from './choose';
 import type { Cut } from './cut';
 import { drag } from './drag';
 import { type StepEnd, done, failed, unknown } from './end';
-import { press, type } from './keyboard';
+import { type } from './keyboard';
 import { answerDialog, manageTabs, navigate, reload, traverse } from './navigation';
 import { Skipped } from './optional';
 import { check, click, hover } from './pointer';
+import { press } from './press';
 import { read } from './read';
 import { type Message, type Permit, StepRun } from './run';
 import { scroll } from './scroll';
@@ -66,7 +67,7 @@ export async function perform(tabs: Tabs, action: Action, last: boolean, permit:
 function sentInput(run: StepRun, entriesBefore: number): boolean {
   const { step } = run;
   if (!sendsInput(step) && !VERBS[step.do].resends) return false;
-  return run.claim !== undefined || run.clicked || (step.append === true && run.tab.input.entries > entriesBefore);
+  return run.claim !== undefined || run.clicked || (run.adds && run.tab.input.entries > entriesBefore);
 }
 
 function attempted(run: StepRun | undefined): string {

@@ -1,14 +1,12 @@
 import type { Focused } from '../../page/act/field';
 import { Failure, interruptedBy, tolerate } from '../failure';
-import type { Frame } from '../frames';
-import { addressOf } from '../guard/reading';
 import { Withheld } from '../input';
-import { parseChord } from '../keys';
 import type { Found } from '../target';
 import { preset } from './choose';
-import { aimAt, clickOn } from './pointer';
-import { compareTyped, missingLine } from './readback';
+import { clickOn } from './pointer';
+import { compareTyped, missedTheEnd, missingLine, standsBetween } from './readback';
 import type { StepRun } from './run';
+import { slide } from './slide';
 
 /** Longer text is inserted whole, but for its last character. */
 const MAX_KEYED_CHARACTERS = 120;
@@ -45,10 +43,9 @@ function charactersOf(text: string): string[] {
 
 /** Puts the text in, and says whether the page could be listening to its keys. */
 async function enter(run: StepRun, field: Found, focused: Ready, text: string): Promise<boolean> {
-  const { tab, action, step } = run;
+  const { tab, step } = run;
   const editor = focused.kind === 'editor';
-  if (focused.needsEndKey && editor) await tab.input.selectAll();
-  if (focused.needsEndKey) await tab.input.press(editor ? 'ArrowRight' : 'End');
+  if (focused.needsEndKey) await goToEnd(run, field, focused);
   // An editor may hold more than its DOM shows, and some take select-all in an empty block to mean every block.
   if (editor && !step.append && (focused.before || focused.drawn)) {
     if (!(await tab.frames.call(field.frame, 'selectBlock', focused.id))) await tab.input.selectAll();
@@ -58,11 +55,18 @@ async function enter(run: StepRun, field: Found, focused: Ready, text: string): 
     if (!step.append && focused.before) await tab.input.press('Backspace');
     return false;
   }
-  if (editor && (action.html || text.includes('\n'))) {
+  return put(run, field, focused, text);
+}
+
+/** Puts the text in at the caret, and says whether the page could be listening to its keys. */
+async function put(run: StepRun, field: Found, focused: Ready, text: string): Promise<boolean> {
+  const { tab, action } = run;
+  const editor = focused.kind === 'editor';
+  if (focused.kind !== 'text' && (action.html || text.includes('\n'))) {
     if (!(await tab.frames.call(field.frame, 'paste', text, action.html))) await tab.input.insert(text);
     return false;
   }
-  if (!editor && !(focused.listened ?? (await tab.frames.call(field.frame, 'listensForKeys', focused.id)))) {
+  if (focused.kind === 'text' && !(focused.listened ?? (await tab.frames.call(field.frame, 'listensForKeys', focused.id)))) {
     await tab.input.insert(text);
     return false;
   }
@@ -71,8 +75,66 @@ async function enter(run: StepRun, field: Found, focused: Ready, text: string): 
   const keyed = editor ? Number(/[\p{L}\p{N}]$/u.test(text)) : characters.length > MAX_KEYED_CHARACTERS ? 1 : characters.length;
   const bulk = characters.splice(0, characters.length - keyed).join('');
   if (bulk) await tab.input.insert(bulk);
-  await tab.input.type(characters);
+  const mayOverflow = focused.room !== undefined && characters.length + (run.step.append ? focused.before.length : 0) > focused.room;
+  await (mayOverflow ? typeAcrossBoxes(run, field, focused, characters) : tab.input.type(characters));
   return true;
+}
+
+/** Holds each key back until the box before it has passed the focus on. */
+async function typeAcrossBoxes({ tab }: StepRun, field: Found, focused: Focused, characters: string[]): Promise<void> {
+  await tab.frames.call(field.frame, 'beginBoxes', focused.id);
+  let paced = true;
+  for (const [index, character] of characters.entries()) {
+    if (index > 0) paced &&= await tab.frames.call(field.frame, 'nextBox');
+    await tab.input.type([character]);
+  }
+}
+
+/** Moves the caret by key. Some editors keep a caret of their own, and some draw only the lines around it. */
+async function goToEnd({ tab }: StepRun, field: Found, { kind, drawn, block }: Focused): Promise<void> {
+  if (drawn) await tab.input.selectAll();
+  await tab.input.press(drawn ? 'ArrowRight' : kind === 'editor' && !block ? 'Mod+End' : 'End');
+  if (kind === 'editor') await tab.frames.call(field.frame, 'nextFrame');
+}
+
+/** Sends text to a terminal. It has no content to replace, and would pass a select-all on to its program. */
+async function send(run: StepRun, field: Found, focused: Focused, text: string): Promise<string> {
+  if (text === '') return `typed nothing into ${field.label}, which only takes keys and cannot be cleared`;
+  run.adds = true;
+  await put(run, field, focused, text);
+  const echoed = await run.tab.frames.call(field.frame, 'echoes', focused.id, text, focused.before).catch(tolerate('gone'));
+  const remark = echoed === false ? 'its screen does not show the text' : 'its screen cannot be read back';
+  return `typed into ${field.label}${echoed ? '' : `; ${remark}, so look before typing it again`}`;
+}
+
+/** Changes one passage of a field, and leaves the rest as it is. */
+async function amend(run: StepRun, field: Found, passage: string, text: string, opener: boolean): Promise<{ note: string; keyed: boolean }> {
+  const { frames, input, boundary } = run.tab;
+  const focused = await focus(run, field, opener);
+  if (focused.password || focused.drawn || focused.kind === 'terminal') {
+    throw new Failure('target_unfit', `no passage of ${field.label} can be selected, so nothing was changed; type its whole text without replace`);
+  }
+  const editor = focused.kind === 'editor';
+  const { head, tail, selected } = await frames.call(field.frame, 'selectPassage', focused.id, passage);
+  if (editor && !selected) throw new Failure('target_unfit', `that passage of ${field.label} cannot be selected; quote some of the words around it`);
+  const entered = selected ? text : head + text + tail;
+  const note = `changed the passage in ${field.label}`;
+  // One gesture, since the passage is gone after the first key and the step could not be run again.
+  await input.gesture(async () => {
+    // An editor that keeps a selection of its own learns of this one from a key.
+    if (editor) await input.press('Shift');
+    run.claim = note;
+    if (entered === '') await input.press('Backspace');
+    else await (editor ? put(run, field, focused, entered) : input.insert(entered));
+  });
+  const { html } = run.action;
+  const written = html ? new DOMParser().parseFromString(html, 'text/html').body.textContent : text;
+  for (const left = boundary.deadlines.countdown(PASTE_WAIT_MS); ; await frames.call(field.frame, 'nextFrame')) {
+    const shown = await frames.call(field.frame, 'passageText', focused.id);
+    if (shown === undefined) return { note: `${note}; the page then removed the field`, keyed: false };
+    if (editor ? [text, written].some((one) => standsBetween(shown, head, passage, one, tail)) : shown === head + text + tail) return { note, keyed: false };
+    if ((await left()) <= 0) throw new Failure('input_rejected', `typed over the passage in ${field.label}, but it does not read as it should; read the field before changing it again`);
+  }
 }
 
 /** Reads the field back. Gives what to add to the note, or fails if the text did not go in. */
@@ -81,15 +143,19 @@ async function verify(run: StepRun, field: Found, focused: Focused, text: string
   const { html } = run.action;
   const pasted = focused.kind === 'editor' && !focused.drawn && (html || text.includes('\n'));
   const expected = run.step.append && !focused.drawn ? focused.before + text : text;
+  let received: string | undefined;
   for (const left = boundary.deadlines.countdown(pasted ? PASTE_WAIT_MS : READ_BACK_WAIT_MS); ; ) {
     if (pasted) {
       await frames.call(field.frame, 'calm');
       const missing = missingLine(await frames.call(field.frame, 'textAround', focused.id), text, html);
+      const shown = run.step.append ? await frames.call(field.frame, 'passageText', focused.id) : undefined;
+      if (shown && missedTheEnd(shown, focused.before, text)) throw new Failure('input_rejected', `pasted into ${field.label}, but not at its end; read the editor, and put it right`);
       if (missing === undefined) return '';
       if ((await left()) <= 0) throw new Failure('input_rejected', `pasted into ${field.label}, but the page does not show ${missing}; check the editor`);
     } else {
       const read = await frames.call(field.frame, 'readBack', focused.id, expected, READ_BACK_WAIT_MS);
-      const { taken, remark } = compareTyped({ ...read, expected, replaced: run.step.append ? '' : focused.before, hidden: focused.password, maxLength: focused.maxLength, partial: focused.drawn });
+      received ??= read.received;
+      const { taken, remark } = compareTyped({ ...read, received, expected, replaced: run.step.append ? '' : focused.before, hidden: focused.password, maxLength: focused.maxLength, partial: focused.drawn });
       if (taken) return remark && `; ${remark}`;
       if ((await left()) <= 0) throw new Failure('input_rejected', `typed into ${field.label}, but ${remark}; check what the field accepts`);
     }
@@ -100,6 +166,7 @@ async function verify(run: StepRun, field: Found, focused: Focused, text: string
 async function fill(run: StepRun, field: Found, text: string, opener = false): Promise<{ note: string; keyed: boolean }> {
   const attempt = async (): Promise<{ note: string; keyed: boolean }> => {
     const focused = await focus(run, field, opener);
+    if (focused.kind === 'terminal') return { note: await send(run, field, focused, text), keyed: false };
     const keyed = await enter(run, field, focused, text);
     // A code field may submit itself on its last character.
     const remark = await verify(run, field, focused, text).catch(tolerate('gone'));
@@ -110,7 +177,7 @@ async function fill(run: StepRun, field: Found, text: string, opener = false): P
       return await attempt();
     } catch (error) {
       // A password manager's frame, shown when a field gains focus, ends the debugger. Replacing text is safe to redo.
-      if (!interruptedBy(error, 'detached') || run.step.append || opener || tries === FILL_ATTEMPTS) throw error;
+      if (!interruptedBy(error, 'detached') || run.adds || opener || tries === FILL_ATTEMPTS) throw error;
       await run.tab.wake().catch(tolerate('detached'));
     }
   }
@@ -136,12 +203,19 @@ export async function type(run: StepRun): Promise<string> {
   if (!kind) throw new Failure('target_unfit', `${target.label} takes no text; click it if it opens a field, then type into that`);
   const field = id === target.id ? target : run.found(target.frame, await tab.frames.call(target.frame, 'inspect', id, run.gathered));
   if (!run.action.literal && SECRET.test(text)) {
+    if (step.replace) throw new Failure('invalid_step', 'a secret cannot replace a passage; type it into a field of its own');
     if (kind !== 'text') throw new Failure('target_unfit', `${field.label} is not a plain text field, so it takes no secret; if it opens one, click it and type into that`);
     field.subject.password = field.isPasswordInput || undefined;
   }
+  const setWhole = kind === 'slider' ? slide : kind === 'preset' || kind === 'select' ? preset : undefined;
+  if (setWhole && step.replace) throw new Failure('target_unfit', `${field.label} takes only a whole value; leave out replace`);
   const { secret } = await run.announce(field);
-  const whole = kind === 'preset' || kind === 'select';
-  const { note, keyed } = secret ? await fillSecret(run, field, secret) : whole ? { note: await preset(run, field, text), keyed: false } : await fill(run, field, text, kind === 'opener');
+  const write = async (): Promise<{ note: string; keyed: boolean }> => {
+    if (secret) return fillSecret(run, field, secret);
+    if (setWhole) return { note: await setWhole(run, field, text), keyed: false };
+    return step.replace ? amend(run, field, step.replace.replace(/\r\n?/g, '\n'), text, kind === 'opener') : fill(run, field, text, kind === 'opener');
+  };
+  const { note, keyed } = await write();
   if (step.submit) {
     await Promise.all([tab.frames.call(field.frame, 'watch', field.id), tab.frames.call(field.frame, 'forgetTyped')]);
     run.claim = `${note} and pressed Enter`;
@@ -155,38 +229,4 @@ export async function type(run: StepRun): Promise<string> {
     await run.settle(field.frame, SUGGESTION_GRACE_MS);
   } else await run.settleLightly(field.frame);
   return note;
-}
-
-/** The frame that keys go to, and its focused element. */
-async function keyboardFocus(run: StepRun): Promise<{ frame: Frame; target?: Found }> {
-  const { frames } = run.tab;
-  for (let frame = await frames.top(); ; ) {
-    const active = await frames.call(frame, 'inspectFocus', run.gathered);
-    if (!active) return { frame };
-    const child = active.isFrame ? await frames.child(frame, active.id) : undefined;
-    if (!child) return { frame, target: run.found(frame, active) };
-    frame = child;
-  }
-}
-
-export async function press(run: StepRun): Promise<string> {
-  const { tab, step } = run;
-  const key = step.key ?? '';
-  parseChord(key);
-  const named = step.target ? await run.find(step.target) : undefined;
-  const { frame, target } = named ? { frame: named.frame, target: named } : await keyboardFocus(run);
-  await run.announce(target, { url: await addressOf(tab, frame) });
-  if (target && step.target) {
-    await aimAt(tab, target);
-    await tab.frames.call(frame, 'focusOn', target.id);
-  } else {
-    const [now] = await Promise.all([keyboardFocus(run), tab.frames.call(frame, 'watch', target?.id)]);
-    const moved = now.frame.documentId !== frame.documentId || now.target?.subject.ref !== target?.subject.ref;
-    if (moved) throw new Failure('target_changed', `the focus moved to ${now.frame.documentId === frame.documentId ? (now.target?.label ?? 'the page') : 'another frame'} before ${key} was pressed; give the step a target`);
-  }
-  if (key.toLowerCase() !== 'tab') await tab.frames.call(frame, 'forgetTyped');
-  run.claim = `pressed ${key}${target ? ` in ${target.label}` : ''}`;
-  await tab.input.press(key);
-  await run.settle(frame);
-  return run.claim;
 }

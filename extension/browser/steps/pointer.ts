@@ -4,7 +4,7 @@ import { Failure, interruptedBy, tolerate } from '../failure';
 import type { Frame } from '../frames';
 import type { Button } from '../input';
 import type { Tab } from '../tab';
-import type { Found } from '../target';
+import { type Found, refIn } from '../target';
 import type { StepRun } from './run';
 
 /** A press that the guard swallowed reached nothing, so it can safely be aimed again. */
@@ -36,11 +36,23 @@ export async function aimGuarded(tab: Tab, target: Found, options: AimOptions = 
   }
 }
 
+interface Clicking extends Pick<AimOptions, 'phrase'> {
+  button?: Button;
+  count?: number;
+}
+
+/** The words by which a target names its element; none for a ref or a selector. */
+function phraseIn(target: string): string {
+  if (refIn(target) || target.startsWith('css=')) return '';
+  const quoted = /^(?:exact=)?[a-z-]*\s*["“'](.*?)["”'](?: in ".*")?$/s.exec(target.trim())?.[1];
+  return quoted?.replace(/\\(["\\])/g, '$1') ?? target;
+}
+
 /** Clicks an element and proves that the click landed on it. `claim` is the step's note if this click is its work. */
-export async function clickOn(run: StepRun, target: Found, claim?: string, button: Button = 'left', count = 1): Promise<void> {
+export async function clickOn(run: StepRun, target: Found, claim?: string, { button = 'left', count = 1, phrase }: Clicking = {}): Promise<void> {
   const { tab } = run;
   for (let attempt = 1; ; attempt++) {
-    const point = await aimGuarded(tab, target, { careful: attempt > 1 });
+    const point = await aimGuarded(tab, target, { careful: attempt > 1, phrase });
     const { clicked } = run;
     run.claim = claim;
     run.clicked = true;
@@ -75,28 +87,38 @@ export async function afterOpening<T>(opener: Found, work: () => Promise<T>): Pr
   }
 }
 
-/** Finds what lies at the step's x and y, which are pixels of the latest screenshot. */
-async function atCoordinates(run: StepRun): Promise<{ target: Found; point: Point }> {
-  const { tab, step } = run;
+/** Where in the viewport the step's x and y lie, which are pixels of the latest screenshot. */
+export async function pointInView({ tab, step }: StepRun, mayScroll: boolean): Promise<Point> {
   const [x, y] = [step.x ?? 0, step.y ?? 0];
   const area = tab.lastPicture;
+  return area ? tab.frames.call(await tab.frames.top(), 'revealPoint', { x: area.x + x / area.scale, y: area.y + y / area.scale }, mayScroll) : { x, y };
+}
+
+/** What lies at a point of the viewport. `inner` is that point in the target's own frame. */
+interface Spot {
+  target: Found;
+  point: Point;
+  inner: Point;
+}
+
+export async function foundAt(run: StepRun, point: Point): Promise<Spot> {
+  const { tab } = run;
   let frame = await tab.frames.top();
-  const point = area ? await tab.frames.call(frame, 'revealPoint', { x: area.x + x / area.scale, y: area.y + y / area.scale }) : { x, y };
   for (let inner = point; ; ) {
     const hit = await tab.frames.call(frame, 'inspectPoint', inner, run.gathered);
     const child = hit.isFrame ? await tab.frames.child(frame, hit.id) : undefined;
-    if (!child) return { target: run.found(frame, hit), point };
+    if (!child) return { target: run.found(frame, hit), point, inner };
     [frame, inner] = [child, hit.inner];
   }
 }
 
-async function announceCoordinates(run: StepRun): Promise<{ target: Found; point: Point; where: string }> {
-  const asked = await atCoordinates(run);
+export async function announceCoordinates(run: StepRun): Promise<Spot & { where: string }> {
+  const asked = await foundAt(run, await pointInView(run, true));
   await run.announce(asked.target);
-  const { target, point } = await atCoordinates(run);
+  const { target, point, inner } = await foundAt(run, await pointInView(run, true));
   if (target.subject.ref !== asked.target.subject.ref) throw new Failure('target_changed', `${target.label} has taken the place of ${asked.target.label}; take a new screenshot`);
   await run.tab.frames.call(target.frame, 'watch', target.id);
-  return { target, point, where: `${target.label} at ${run.step.x},${run.step.y}` };
+  return { target, point, inner, where: `${target.label} at ${run.step.x},${run.step.y}` };
 }
 
 function buttonOf(name = 'left'): Button {
@@ -122,7 +144,7 @@ export async function click(run: StepRun): Promise<string> {
       const was = await tab.frames.call(frame, 'checkedState', target.id);
       if (typeof was === 'boolean' && !(was && target.subject.role === 'radio')) toggle = { id: target.id, was };
     }
-    await clickOn(run, target, note, button, count);
+    await clickOn(run, target, note, { button, count, phrase: phraseIn(step.target) });
   } else {
     const { target, point, where } = await announceCoordinates(run);
     [frame, note] = [target.frame, `${verb} ${where}`];
@@ -146,7 +168,7 @@ export async function hover(run: StepRun): Promise<string> {
   }
   const target = await run.find(step.target);
   await run.announce(target);
-  const point = await aimAt(tab, target, { lenient: true });
+  const point = await aimAt(tab, target, { lenient: true, phrase: phraseIn(step.target) || undefined });
   // Menus that wait for intent want to see the pointer move within them.
   await tab.input.move({ x: point.x - 1, y: point.y });
   await tab.input.move(point);

@@ -27,12 +27,17 @@ interface Typed extends ReadBack {
   partial?: boolean;
 }
 
-export function compareTyped({ value, movedOn, expected, replaced, hidden, maxLength, partial }: Typed): { taken: boolean; remark: string } {
+export function compareTyped({ value, boxes = [], received, expected, replaced, hidden, maxLength, partial }: Typed): { taken: boolean; remark: string } {
   if (value === undefined) return { taken: true, remark: 'the page then removed the field' };
   if (value === expected || (!hidden && spaced(value) === spaced(expected))) return { taken: true, remark: '' };
   const remark = value === '' ? 'it is now empty' : hidden ? 'it holds something else' : `it now reads ${quote(value)}`;
   const [has, wanted, old] = [essence(value), essence(expected), essence(replaced)];
-  if (movedOn && has !== '' && wanted.startsWith(has)) return { taken: true, remark: 'the page spread the text over the next fields' };
+  const spread = boxes.map((_, last) => essence(boxes.slice(0, last + 1).join('')));
+  if (has !== wanted && spread.includes(wanted)) return { taken: true, remark: 'the page spread the text over the next fields' };
+  if (received !== undefined) {
+    if (spread.every((held) => held === '') && has === '' && essence(received) === wanted) return { taken: true, remark: 'the boxes took all of it, and the page then emptied them' };
+    if (has !== wanted) return { taken: false, remark: hidden ? 'the boxes hold something else' : `the boxes now read ${quote(boxes.join('') || value)}` };
+  }
   if (partial && value.includes('\n') && has !== '' && has !== wanted && wanted.endsWith(has)) {
     return { taken: true, remark: 'only its last lines are drawn, and they match' };
   }
@@ -43,6 +48,26 @@ export function compareTyped({ value, movedOn, expected, replaced, hidden, maxLe
   // Tag fields turn what comes before each separator into a chip.
   const chipped = /[,;，]/.test(expected) && has === essence(expected.split(/[,;，]/).at(-1) ?? '');
   return { taken: formatted || chipped, remark };
+}
+
+/** How much of the text around an edit is compared. An editor may draw only the lines near its caret. */
+const CONTEXT_LENGTH = 40;
+
+/** Whether an editor's text has `text` between `head` and `tail`, where `old` was. White space is the editor's to arrange. */
+export function standsBetween(shown: string, head: string, old: string, text: string, tail: string): boolean {
+  const squeeze = (part: string): string => part.replace(/[\s\u200b\ufeff]/g, '');
+  const [before, after] = [squeeze(head).slice(-CONTEXT_LENGTH), squeeze(tail).slice(0, CONTEXT_LENGTH)];
+  // The marks stand for the ends of the field, where there is too little text to go by.
+  const [open, close] = [before.length < CONTEXT_LENGTH ? '\0' : '', after.length < CONTEXT_LENGTH ? '\0' : ''];
+  const holds = (middle: string): boolean => `\0${squeeze(shown)}\0`.includes(open + before + squeeze(middle) + after + close);
+  return holds(text) && (squeeze(old) === squeeze(text) || !holds(old));
+}
+
+/** Whether text that was to be added at the end of an editor went in somewhere before it. */
+export function missedTheEnd(shown: string, before: string, text: string): boolean {
+  const [has, old] = [essence(shown), essence(before)];
+  const grew = has.length > old.length && has.includes(essence(text));
+  return grew && old !== '' && has.endsWith(old.slice(-CONTEXT_LENGTH)) && !has.endsWith(essence(text));
 }
 
 /** The first pasted line that the page does not show, quoted. An editor may take the rich text or its source. */

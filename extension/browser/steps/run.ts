@@ -46,6 +46,8 @@ export class StepRun {
   confirmed = false;
   /** A click may have landed, if only one that opens the way for the step's work. */
   clicked = false;
+  /** The step's text is added to what is there, so a second try would double it. */
+  adds: boolean;
   /** The daemon has allowed the step. */
   announced = false;
   /** What a read step read. */
@@ -65,6 +67,7 @@ export class StepRun {
     private readonly permit: Permit,
   ) {
     this.step = action.step;
+    this.adds = Boolean(action.step.append || action.step.replace);
     this.tracer = action.traced ? new Tracer(this) : undefined;
   }
 
@@ -161,9 +164,9 @@ export class StepRun {
 
   /** Which fields to gather along with the target. None, unless the step could submit them. */
   get gathered(): Gathered | undefined {
-    const { do: verb, append } = this.step;
+    const { do: verb } = this.step;
     if (!this.tab.boundary.writes.rules.holds) return undefined;
-    if (verb === 'type') return this.entersIn(true) ? (append ? 'all' : 'others') : undefined;
+    if (verb === 'type') return this.entersIn(true) ? (this.adds ? 'all' : 'others') : undefined;
     return verb === 'click' || verb === 'press' ? 'all' : undefined;
   }
 

@@ -11,13 +11,12 @@ const CHOOSER_WAIT_MS = 1500;
 const CHOOSES = /choose|browse|select|pick|attach|选择|浏览|添加/i;
 
 interface Chooser {
-  backendNodeId?: number;
+  backendNodeId: number;
   session: Session;
 }
 
 /** The chooser's input may be in no document, so only the debugger can reach it. */
 async function fillChooser(tab: Tab, { backendNodeId, session }: Chooser, files: WireFile[]): Promise<void> {
-  if (backendNodeId === undefined) throw new Failure('target_unfit', 'the page asks for files in a way that cannot be answered; look for a file field or a drop area');
   const { objectId } = (await tab.cdp.send('DOM.resolveNode', { backendNodeId }, { session })).object;
   const call = { objectId, functionDeclaration: giveFiles.toString(), arguments: [{ objectId }, { value: files }], returnByValue: true };
   const { result, exceptionDetails } = await tab.cdp.send('Runtime.callFunctionOn', call, { session });
@@ -37,12 +36,15 @@ export async function upload(run: StepRun): Promise<string> {
   const isInput = await tab.frames.call(target.frame, 'isFileInput', target.id);
   if (isInput) await tab.frames.call(target.frame, 'watch', target.id);
   else {
-    const stopListening = tab.cdp.on('Page.fileChooserOpened', ({ backendNodeId }, session) => (chooser = { backendNodeId, session }));
+    const { choosers } = tab;
+    // The chooser of showOpenFilePicker has no input behind it, and cannot be answered.
+    const stopListening = tab.cdp.on('Page.fileChooserOpened', ({ backendNodeId }, session) => (chooser = backendNodeId === undefined ? undefined : { backendNodeId, session }));
     try {
       await clickOn(run, target);
       await afterOpening(target, async () => {
         // Without a chooser the files are dropped on the target, which must still be there.
-        if (!(await tab.waits.until(CHOOSER_WAIT_MS, () => chooser !== undefined))) await tab.frames.call(target.frame, 'isShown', target.id);
+        await tab.waits.until(CHOOSER_WAIT_MS, () => tab.choosers > choosers);
+        if (!chooser) await tab.frames.call(target.frame, 'isShown', target.id);
       });
     } finally {
       stopListening();

@@ -1,8 +1,9 @@
 // Finds a point that really hits an element, scrolling it clear if need be, or says what is in the way.
 import { Refusal } from '../refusal';
-import { areaBox, contains, describe, elementAt, label, surfaceOf } from '../see';
+import { areaBox, contains, describe, elementAt, elementOf, label, surfaceOf } from '../see';
 import { type Point, ancestorsOf, frameBox, outOfFrame, placeOf, pointsIn, rectsOf } from './geometry';
 import { controlAround, enabledElement, liveElement, sameElement } from './inspect';
+import { type Part, holderOf, isDeclaredControl, nestedControl, partOf } from './parts';
 import { endingAnimations, eventually, nextFrame, patiently } from '../timing';
 
 const STILL_WAIT_MS = 1500;
@@ -14,6 +15,7 @@ const ALIGNMENTS = ['center', 'end', 'start'] as const;
 const COARSE = [0.5, 0.2, 0.8];
 /** A ring or a line paints little of its box. */
 const FINE = [...COARSE, 0.02, 0.98, ...Array.from({ length: 16 }, (_, index) => (index + 0.5) / 16)];
+const ALONG_TEXT = [0.5, 0.2, 0.05];
 const COVER_TEXT_LENGTH = 60;
 
 /** Whether pressing `hit` is pressing `element`. */
@@ -25,7 +27,14 @@ export function reaches(element: Element, hit: Element | null | undefined): bool
   const inner = hit.closest('a[href], button');
   if (inner && inner !== element && inner !== surface && contains(surface, inner) && !isFilledBy(surface, inner)) return false;
   if (contains(element, hit) || contains(surface, hit)) return true;
-  return hit.closest('label')?.control === element || dresses(hit, element);
+  return hit.closest('label')?.control === element || dresses(hit, element) || captions(element, hit);
+}
+
+/** A drawing's labels let the pointer through to the shapes that they are painted on. */
+function captions(text: Element, shape: Element): boolean {
+  if (!(shape instanceof SVGGraphicsElement) || shape instanceof SVGSVGElement || !shape.ownerSVGElement?.contains(text)) return false;
+  const isBeneath = (text.compareDocumentPosition(shape) & Node.DOCUMENT_POSITION_PRECEDING) !== 0 || shape.parentElement === text.parentElement;
+  return isBeneath && getComputedStyle(text).pointerEvents === 'none';
 }
 
 function isFilledBy(outer: Element, inner: Element): boolean {
@@ -55,6 +64,38 @@ function clearPoint(element: Element, inside: boolean): Point | undefined {
     const hit = elementAt(x, y);
     return reaches(element, hit) || (inside && !!hit && contains(element, hit));
   });
+}
+
+/** A point on the part's own text. Text that is cut short has boxes that reach over its neighbours. */
+function pointOnPart(element: Element, { ranges, named }: Part, lenient: boolean): Point | undefined {
+  const spots = ranges.flatMap((range) => {
+    const points = [...range.getClientRects()].slice(0, 4).flatMap((rect) => [...pointsIn(rect, ALONG_TEXT, [0.5])]);
+    return points.map((point) => ({ point, holder: holderOf(range) }));
+  });
+  const fits = (hit: Element): boolean => (lenient ? contains(element, hit) : reaches(element, hit)) && (named || !nestedControl(element, hit));
+  const first = (holds: (hit: Element, holder: Element) => boolean): Point | undefined => {
+    return spots.find(({ point, holder }) => {
+      const hit = elementAt(point.x, point.y);
+      return !!hit && fits(hit) && holds(hit, holder);
+    })?.point;
+  };
+  return first((hit, holder) => contains(holder, hit)) ?? first((hit) => !nestedControl(element, hit));
+}
+
+/** A point of the element where no control inside it would take the press. */
+function ownPoint(element: Element): Point | undefined {
+  const isOwn = ({ x, y }: Point): boolean => {
+    const hit = elementAt(x, y);
+    return !!hit && reaches(element, hit) && !nestedControl(element, hit);
+  };
+  return candidatePoints(element).find(isOwn) ?? (clearPoint(element, true) && candidatePoints(element, FINE).find(isOwn));
+}
+
+/** A card that is all link has no point of its own to offer, and needs none. A bar of several buttons does. */
+function refuseAmongControls(element: Element): void {
+  const hits = candidatePoints(element).map(({ x, y }) => elementAt(x, y));
+  const controls = new Set(hits.flatMap((hit) => (hit && nestedControl(element, hit)) ?? []).filter(isDeclaredControl));
+  if (controls.size > 1) throw new Refusal('target_ambiguous', `${label(element)} is filled by other controls; click one of ${[...controls].map(label).join(', ')}`);
 }
 
 /** Names what lies over an element: the dialog or bar as a whole, rather than one of its parts. */
@@ -100,28 +141,38 @@ export interface AimOptions {
   lenient?: boolean;
   /** Wait for stillness even though no animation shows that the element moves. */
   careful?: boolean;
+  /** Aims at the element's own text, clear of the controls inside it: at these words, unless they are empty. */
+  phrase?: string;
 }
 
-export async function aim(id: number, { lenient = false, careful = false }: AimOptions = {}): Promise<Point> {
+export async function aim(id: number, { lenient = false, careful = false, phrase }: AimOptions = {}): Promise<Point> {
   const element = lenient ? sameElement(id) : await enabledElement(id);
   if (careful || movingAnimations(element).length > 0) await comeToRest(element);
-  let point = clearPoint(element, lenient);
+  const part = phrase === undefined ? undefined : partOf(element, phrase);
+  const [named] = part?.named ? part.ranges : [];
+  const shown = named ? holderOf(named) : surfaceOf(element);
+  const find = (): Point | undefined => {
+    const onPart = part && pointOnPart(element, part, lenient);
+    return onPart || named ? onPart : phrase === undefined || lenient ? clearPoint(element, lenient) : ownPoint(element);
+  };
+  let point = find();
   for (const block of ALIGNMENTS) {
     if (point) break;
     const before = placeOf(element);
-    surfaceOf(element).scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+    shown.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
     // Scroll handlers move sticky bars and recycle rows.
     if (placeOf(element) !== before) await comeToRest(element);
-    point = clearPoint(element, lenient);
+    point = find();
   }
   if (!point) {
-    surfaceOf(element).scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+    shown.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
     const patience = endingAnimations(STILL_WAIT_MS).length > 0 ? STILL_WAIT_MS : COVER_WAIT_MS;
-    await patiently(patience, () => (point = clearPoint(element, lenient)) !== undefined);
+    await patiently(patience, () => (point = find()) !== undefined);
   }
   sameElement(id);
-  // A card that is all link, or a row whose middle is a button, has no point of its own to offer.
-  point ??= clearPoint(element, true);
+  if (!point && named) throw unreachable(shown, [...pointsIn(named.getBoundingClientRect(), COARSE)][0]);
+  if (!point && phrase !== undefined) refuseAmongControls(element);
+  point ??= clearPoint(element, false) ?? clearPoint(element, true);
   if (!point) throw unreachable(element, candidatePoints(element)[0]);
   // The daemon judged the step by this frame's site, not by that of a frame inside the target.
   const inner = lenient || !element.querySelector('iframe, frame') ? null : elementAt(point.x, point.y);
@@ -139,6 +190,13 @@ export async function middleOf(id: number): Promise<Point> {
   const [scrolled] = candidatePoints(element);
   if (!scrolled) throw unreachable(element, undefined);
   return scrolled;
+}
+
+/** The centre of an element's box, to tell how far a drag has moved it. Undefined if it is gone or hidden. */
+export async function centreOf(id: number, afterFrame: boolean): Promise<Point | undefined> {
+  if (afterFrame) await nextFrame();
+  const [box] = elementOf(id)?.getClientRects() ?? [];
+  return box && { x: box.x + box.width / 2, y: box.y + box.height / 2 };
 }
 
 /** Carries a point of a child frame into this one, and checks that it hits the iframe element `id`. */

@@ -1,7 +1,10 @@
 // Readies a field for typing, and reads it back.
 import { Refusal } from '../refusal';
 import { activeElement, contains, drawnEditorOf, elementOf, idOf, isPassword, isVisible, label, valueOf } from '../see';
+import { boxesFrom, roomInBox } from './boxes';
 import { liveElement, sameElement } from './inspect';
+import { onlyPlace, proseOf, rangeIn } from './passage';
+import { screenOf, screenText } from './terminal';
 import { eventually, nextFrame, patiently } from '../timing';
 
 const TEXT_TYPES = new Set(['text', 'search', 'email', 'url', 'tel', 'password', 'number']);
@@ -11,20 +14,24 @@ const FOCUS_WAIT_MS = 1500;
 type TextControl = HTMLInputElement | HTMLTextAreaElement;
 
 /** `preset` fields take a whole value, such as a date. An `opener` turns into a field, or focuses one, when clicked. */
-export type FieldKind = 'text' | 'editor' | 'preset' | 'select' | 'opener';
+export type FieldKind = 'text' | 'editor' | 'preset' | 'select' | 'slider' | 'opener';
 
 export interface Focused {
   id: number;
-  kind: 'text' | 'editor';
-  /** The content before typing. */
+  kind: 'text' | 'editor' | 'terminal';
+  /** The content before typing, or what a terminal showed. */
   before: string;
   password: boolean;
-  /** The caret could not be placed by script. */
+  /** The caret could not be placed by script, or the editor may keep one of its own. */
   needsEndKey: boolean;
   /** An editor that draws its own text, and of a long one only the lines in view. */
   drawn?: boolean;
   /** -1 if there is no limit. */
   maxLength: number;
+  /** If it may be one of a row of boxes, how many characters it takes before the focus can move on. */
+  room?: number;
+  /** A block inside a larger editor. */
+  block?: boolean;
 }
 
 function isTextControl(element: Element): element is TextControl {
@@ -36,13 +43,17 @@ function kindOf(element: Element): FieldKind | undefined {
   if (isTextControl(element)) return 'text';
   if (element instanceof HTMLInputElement) return PRESET_TYPES.has(element.type) ? 'preset' : undefined;
   if (element instanceof HTMLSelectElement) return 'select';
+  if (element.role === 'slider' && !element.querySelector('input[type=range]')) return 'slider';
   return element instanceof HTMLElement && element.isContentEditable ? 'editor' : undefined;
 }
+
+/** A slider that draws itself keeps its range input out of sight. */
+const isOffered = (field: Element): boolean => kindOf(field) !== undefined && (isVisible(field) || (field.matches('[type=range]') && field.checkVisibility()));
 
 /** The field that a target stands for: itself, a label's control, or the only one inside it. */
 export function fieldFor(id: number): { id: number; kind: FieldKind | undefined } {
   const element = sameElement(id);
-  const inside = (): Element[] => [...element.querySelectorAll('input, textarea, select, [contenteditable]')].filter((one) => kindOf(one) && isVisible(one));
+  const inside = (): Element[] => [...element.querySelectorAll('input, textarea, select, [contenteditable], [role=slider]')].filter(isOffered);
   const fields = kindOf(element) ? [element] : element instanceof HTMLLabelElement && element.control ? [element.control] : inside();
   const field = fields.length === 1 ? fields[0] : undefined;
   if (field) return { id: idOf(field), kind: kindOf(field) };
@@ -63,18 +74,19 @@ function typable(element: Element | null | undefined): element is HTMLElement {
 
 function placeCaret(field: HTMLElement, append: boolean): Focused {
   const focused = { id: idOf(field), before: contentOf(field), password: false, needsEndKey: false, maxLength: -1 };
+  if (screenOf(field)) return { ...focused, kind: 'terminal', before: screenText(field) };
   // Its field holds a scrap of the text at most, so only keys can move its caret.
   if (drawnEditorOf(field)) return { ...focused, kind: 'editor', needsEndKey: append, drawn: true };
   if (!isTextControl(field)) {
     getSelection()?.selectAllChildren(field);
     getSelection()?.collapseToEnd();
-    return { ...focused, kind: 'editor' };
+    return { ...focused, kind: 'editor', needsEndKey: append, block: field !== activeElement() };
   }
   // Email and number fields have no selection range.
   const needsEndKey = append && field.selectionStart === null;
   if (!append) field.select();
   else if (!needsEndKey) field.setSelectionRange(field.value.length, field.value.length);
-  return { ...focused, kind: 'text', password: isPassword(field), needsEndKey, maxLength: field.maxLength };
+  return { ...focused, kind: 'text', password: isPassword(field), needsEndKey, maxLength: field.maxLength, room: roomInBox(field) };
 }
 
 /** Focuses a field by script and places the caret. Undefined means that it takes a click. */
@@ -124,6 +136,37 @@ export function selectBlock(id: number): boolean {
   return true;
 }
 
+/** What stands before and after the passage that was selected. If none could be, the whole text must be typed again. */
+export interface Around {
+  head: string;
+  tail: string;
+  selected: boolean;
+}
+
+/** Selects the one place where the focused field holds a passage. */
+export async function selectPassage(id: number, passage: string): Promise<Around> {
+  const field = liveElement(id);
+  const prose = isTextControl(field) ? undefined : proseOf(field);
+  const text = prose?.text ?? contentOf(field);
+  const [from, to] = onlyPlace(field, text, passage);
+  const around = { head: text.slice(0, from), tail: text.slice(to) };
+  if (isTextControl(field) && field.selectionStart !== null) {
+    field.setSelectionRange(from, to);
+    return { ...around, selected: true };
+  }
+  const range = prose && rangeIn(prose, from, to);
+  if (!range) return { ...around, selected: false };
+  getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
+  await nextFrame();
+  return { ...around, selected: true };
+}
+
+/** A field's text as `selectPassage` reads it; undefined if the page has removed the field. */
+export function passageText(id: number): string | undefined {
+  const field = elementOf(id);
+  return field && (isTextControl(field) ? field.value : proseOf(field).text);
+}
+
 /** Editors build their own structure from a paste, where inserted text would lose its line breaks. */
 export function paste(text: string, html?: string): boolean {
   const clipboardData = new DataTransfer();
@@ -136,8 +179,10 @@ export function paste(text: string, html?: string): boolean {
 export interface ReadBack {
   /** Undefined if the page has replaced the field and nothing took its place. */
   value?: string;
-  /** The page moved the focus on to another field, as boxes for one-time codes do. */
-  movedOn: boolean;
+  /** What it and the fields after it hold, if the focus has left it, as it does in boxes for a one-time code. */
+  boxes?: string[];
+  /** The text that a row of boxes received, whether or not they still hold it. */
+  received?: string;
 }
 
 /** Reads a field, giving the page `ms` to arrive at `expected`. */
@@ -149,7 +194,7 @@ export async function readBack(id: number, expected: string, ms: number): Promis
   };
   await eventually(ms, () => read() === expected);
   const [field, active] = [elementOf(id), activeElement()];
-  return { value: read(), movedOn: !!field && typable(active) && !contains(active, field) };
+  return { value: read(), boxes: field && active !== field ? boxesFrom(field).map(({ value }) => value) : undefined };
 }
 
 /** The text around an editor, since a paste can spread over new blocks beside it. */

@@ -19,7 +19,7 @@ export function giveFiles(element: Element, files: WireFile[]): string {
     const ignored = ['dragenter', 'dragover', 'drop'].map((type) => {
       return element.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true, composed: true }));
     });
-    return ignored.at(-1) ? 'it opened no file chooser and takes no dropped files; choose the control that asks for a file' : '';
+    return ignored.at(-1) ? 'it opened no file chooser that can be answered, and takes no dropped files; choose the control that asks for a file' : '';
   }
   const input = element as HTMLInputElement;
   if (files.length > 1 && !input.multiple) return 'the field takes one file; upload them one at a time';

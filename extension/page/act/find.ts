@@ -1,6 +1,8 @@
-import { candidate, idOf, isVisible, match, rootsIn } from '../see';
+import { candidate, idOf, isVisible, match, rootsIn, valueOf } from '../see';
 
 const MAX_CANDIDATES = 8;
+/** Worse than any match by name that no modal covers. */
+const BY_VALUE = 50;
 
 export interface Matches {
   /** Lower is better; comparable across frames. */
@@ -9,8 +11,16 @@ export interface Matches {
   candidates: ReturnType<typeof candidate>[];
 }
 
+/** A list that has no label is known by the choice that it shows. */
+function matchByValue(target: string): ReturnType<typeof match> {
+  const wanted = (/^(?:combobox|listbox|select)\s*(?:=\s*)?"(.*)"$/s.exec(target.trim())?.[1] ?? target).trim().toLowerCase();
+  const lists = [...rootsIn(document).flatMap((root) => root.querySelectorAll('select, [role=combobox]'))];
+  return { rank: BY_VALUE, elements: lists.filter((list) => valueOf(list).trim().toLowerCase() === wanted && isVisible(list)) };
+}
+
 export function matchTarget(target: string, prefer?: 'field', within?: string | number): Matches {
-  const { rank, elements } = match(target, prefer, within);
+  const byName = match(target, prefer, within);
+  const { rank, elements } = byName.elements.length > 0 || within || /^(css|exact)=/.test(target) ? byName : matchByValue(target);
   return { rank, count: elements.length, candidates: elements.slice(0, MAX_CANDIDATES).map((element) => candidate(element)) };
 }
 

@@ -62,11 +62,11 @@ export function rectsOf(element: Element): DOMRect[] {
 }
 
 /** Points to try within a box's part of the viewport, the middle first. */
-export function* pointsIn(rect: DOMRect, fractions: number[]): Generator<Point> {
+export function* pointsIn(rect: DOMRect, fractions: number[], downwards = fractions): Generator<Point> {
   const [left, right] = [Math.max(rect.left, 0), Math.min(rect.right, innerWidth)];
   const [top, bottom] = [Math.max(rect.top, 0), Math.min(rect.bottom, innerHeight)];
   if (right <= left || bottom <= top) return;
-  for (const down of fractions) {
+  for (const down of downwards) {
     for (const across of fractions) yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
   }
 }

@@ -2,8 +2,10 @@ import { guardCalls } from '../guard';
 import type { Gathered } from '../guard/values';
 import { Ring } from '../marker';
 import { elementOf, pinOf, showsText, signs } from '../see';
-import { type AimOptions, aim, aimThrough, middleOf } from './aim';
-import { blurActive, fieldFor, focusField, focusOn, paste, readBack, selectBlock, takeFocused, textAround } from './field';
+import { forget } from '../see/registry';
+import { type AimOptions, aim, aimThrough, centreOf, middleOf } from './aim';
+import { Boxes } from './boxes';
+import { blurActive, fieldFor, focusField, focusOn, passageText, paste, readBack, selectBlock, selectPassage, takeFocused, textAround } from './field';
 import { isFileInput, upload } from './files';
 import { matchTarget, visibleFrames } from './find';
 import { ForeignFrames } from './foreign';
@@ -14,6 +16,8 @@ import { becomesChecked, checkedState, inspect, inspectFocus, inspectPoint, isSh
 import { listensForKeys } from './keys';
 import { Presets } from './preset';
 import { frameBoxOf, reveal, revealPoint, scroll, viewportMiddle } from './scroll';
+import { sliderState } from './slider';
+import { echoes } from './terminal';
 import { nextFrame, tookFrames } from '../timing';
 import { Watcher } from './watch';
 
@@ -25,6 +29,7 @@ export function actCalls() {
   const guard = new PressGuard();
   const watcher = new Watcher();
   const presets = new Presets();
+  const boxes = new Boxes();
   const ring = new Ring();
 
   /** The last call before input: checks the element, finds its point and starts watching. */
@@ -41,18 +46,24 @@ export function actCalls() {
     ...{ removeForeignFrames: foreign.remove, unmuteFocus: foreign.unmuteFocus },
     ...{ matchTarget, inspect, inspectFocus, inspectPoint, isShown, showsText, checkedState, becomesChecked },
     ...{ signs, pin: (id: number) => pinOf(liveElement(id)) },
-    ...{ aim: takeAim, aimThrough, middleOf, pointerArrived: guard.pointerArrived, dragBegan: guard.dragBegan, disarm: guard.disarm },
+    ...{ aim: takeAim, aimThrough, middleOf, centreOf, pointerArrived: guard.pointerArrived, dragBegan: guard.dragBegan, disarm: guard.disarm },
     ...{ takeFocused, blurActive, focusOn, selectBlock, paste, listensForKeys, textAround },
+    ...{ selectPassage, passageText, echoes, sliderState, beginBoxes: boxes.begin, nextBox: boxes.advance },
     ...{ finishPreset: presets.finish, customOption: presets.customOption },
     ...{ scroll, reveal, revealPoint, viewportMiddle, frameBoxOf, isFileInput, upload },
     ...{ nextFrame, nextChange: watcher.nextChange, calm: watcher.calm, quiet: watcher.quiet, reaction: watcher.reaction },
 
     watch: (near?: number) => watcher.start(near === undefined ? undefined : elementOf(near)),
 
+    guardAt: (id: number, point: Point) => guard.arm(id, point),
+    // A list's name may hold its value, and a choice does not make it another control.
+    acceptNewName: (id: number) => forget([elementOf(id) ?? []].flat()),
+
     showsPdf: () => document.contentType === 'application/pdf',
     ...{ showMarker: ring.show, hideMarker: ring.hide },
     standDown: () => {
       guard.standDown();
+      boxes.end();
       watcher.stop();
       ring.hide();
     },
@@ -64,7 +75,7 @@ export function actCalls() {
       const read = await readBack(...args);
       const field = elementOf(args[0]);
       if (field) watcher.typed.remember(field);
-      return read;
+      return { ...read, received: boxes.end() };
     },
 
     // A round trip costs more than the work in it, so the calls of every typing step travel together.

@@ -18,12 +18,25 @@ const FORMATS: Record<string, string> = {
 
 const tidy = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
 
+/** The name that tells an option from those of the same text in other groups. */
+function fullName(option: HTMLOptionElement): string {
+  const group = option.closest('optgroup')?.label;
+  return group ? `${group} > ${option.label}` : option.label;
+}
+
+/** The shortest name that chooses this option and no other. */
+function ownName(select: HTMLSelectElement, option: HTMLOptionElement): string {
+  const chooses = (name: string): boolean => optionsNamed(select, name).every(({ value }) => value === option.value);
+  return [option.label, fullName(option)].find(chooses) ?? option.value;
+}
+
 function optionsNamed(select: HTMLSelectElement, wanted: string): HTMLOptionElement[] {
   const options = [...select.options];
   const tests: ((option: HTMLOptionElement) => boolean)[] = [
     (option) => option.label === wanted,
     (option) => option.value === wanted,
     (option) => tidy(option.label) === tidy(wanted),
+    (option) => tidy(fullName(option)) === tidy(wanted),
     (option) => wanted !== '' && tidy(option.label).includes(tidy(wanted)),
   ];
   const found = tests.map((test) => options.filter(test)).find((hits) => hits.length > 0) ?? [];
@@ -39,7 +52,7 @@ function optionNamed(select: HTMLSelectElement, wanted: string): HTMLOptionEleme
     return option;
   }
   const choices = option ? found : [...select.options];
-  const names = choices.slice(0, LISTED_OPTIONS).map((one) => JSON.stringify(one.label)).join(', ');
+  const names = choices.slice(0, LISTED_OPTIONS).map((one) => JSON.stringify(ownName(select, one))).join(', ');
   const more = choices.length > LISTED_OPTIONS ? ` and ${choices.length - LISTED_OPTIONS} more` : '';
   throw new Refusal(option ? 'target_ambiguous' : 'target_missing', `${label(select)} has ${option ? 'several options like' : 'no option'} ${JSON.stringify(wanted)}; choose from ${names}${more}`);
 }
@@ -60,7 +73,7 @@ function planSelect(field: HTMLSelectElement, wanted: string): Plan {
   const options = [...field.options];
   return {
     field,
-    shown: chosen.map((option) => option.label).join(', '),
+    shown: chosen.map((option) => (optionsNamed(field, option.label).length > 1 ? fullName(option) : option.label)).join(', '),
     holds: () => field.selectedOptions.length === chosen.length && chosen.every(({ value }) => [...field.selectedOptions].some((one) => one.value === value)),
     set: () => {
       field.selectedIndex = -1;
@@ -146,8 +159,10 @@ export class Presets {
     if (!opened) this.offeredBefore = new Set(found);
     const owned = [list, ...(list.ariaControlsElements ?? [])];
     const fitting = found.filter((one) => !this.offeredBefore.has(one) || (entries.includes(one) && owned.some((owner) => contains(owner, one))));
-    const exact = fitting.find((one) => tidy(describe(one).name) === tidy(wanted));
-    const option = exact ?? (fitting.length === 1 ? fitting[0] : undefined);
+    const exact = fitting.filter((one) => tidy(describe(one).name) === tidy(wanted));
+    // The same text in two groups is two entries.
+    if (new Set(exact.flatMap((one) => one.closest('[role=group]') ?? [])).size > 1) return undefined;
+    const option = exact[0] ?? (fitting.length === 1 ? fitting[0] : undefined);
     return option && idOf(option);
   };
 }

@@ -52,9 +52,9 @@ export async function reveal(id: number): Promise<Box> {
   return { x, y, width, height };
 }
 
-/** Brings a point of the document into view, and gives its place in the viewport. */
-export async function revealPoint({ x, y }: Point): Promise<Point> {
-  if (x < scrollX || x >= scrollX + innerWidth || y < scrollY || y >= scrollY + innerHeight) {
+/** Brings a point of the document into view if it may, and gives its place in the viewport. */
+export async function revealPoint({ x, y }: Point, mayScroll = true): Promise<Point> {
+  if (mayScroll && (x < scrollX || x >= scrollX + innerWidth || y < scrollY || y >= scrollY + innerHeight)) {
     scrollTo({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: 'instant' });
     await nextFrame();
   }
