@@ -1,5 +1,7 @@
+import { hailParent } from '../page/hail';
 import type { Answer, Call, PageApi } from '../page/main';
-import { Failure, Interrupted } from './failure';
+import type { Deadlines } from './deadlines';
+import { Failure, Interrupted, interruptedBy } from './failure';
 import type { Waits } from './waits';
 
 /** One document in one of a tab's frames. */
@@ -16,7 +18,28 @@ type Result<K extends keyof PageApi> = Awaited<ReturnType<PageApi[K]>>;
 
 const CALL_DEADLINE_MS = 15_000;
 
-const KEPT_DOCUMENTS = 200;
+/** The most child frames that one look or search reads. */
+export const MAX_FRAMES = 500;
+/** Twice what Chrome lets a page have, so that none of a page's documents is injected twice. */
+const KEPT_DOCUMENTS = 2000;
+
+/** A tab's child frames, by the document that holds them. */
+export type FrameTree = Map<string | undefined, Frame[]>;
+
+/** What one look or search may still read. */
+export class FrameBudget {
+  /** Counts the frames that it had to leave out. */
+  leftOut = 0;
+  private left = MAX_FRAMES;
+
+  /** The first of `ids`, as far as the budget reaches. */
+  take(ids: number[]): number[] {
+    const taken = ids.slice(0, this.left);
+    this.left -= taken.length;
+    this.leftOut += ids.length - taken.length;
+    return taken;
+  }
+}
 
 /** page.js in one document. */
 interface Injection {
@@ -35,10 +58,15 @@ export class Frames {
   /** How to end each call in flight, and the top document that it went to. */
   private readonly pending = new Map<(error: Interrupted) => void, string>();
   private topDocument: string | undefined;
+  /** When a child frame last answered. */
+  private answeredAt = -Infinity;
+  private listing: Promise<unknown> = Promise.resolve();
+  private nextListing: Promise<FrameTree> | undefined;
 
   constructor(
     public tabId: number,
     private readonly waits: Waits,
+    private readonly deadlines: Deadlines,
   ) {}
 
   /** The document that the tab shows now. */
@@ -64,42 +92,92 @@ export class Frames {
 
   async callWithin<K extends keyof PageApi>(ms: number, frame: Frame, name: K, ...args: Parameters<PageApi[K]>): Promise<Result<K>> {
     // As an object's fields, arguments that are undefined stay so; in an array they would become null.
-    const answer = await this.waits.within(ms, () => this.unlessReplaced(frame, () => this.run(frame, name, JSON.stringify({ ...args, length: args.length }))));
+    const answer = await this.within(ms, () => this.unlessReplaced(frame, () => this.run(frame, name, JSON.stringify({ ...args, length: args.length }))));
     if (answer.refusal) throw new Failure(answer.refusal.reason, answer.refusal.message);
     if (answer.fault !== undefined) throw new Error(`${name}: ${answer.fault}`);
     return answer.value as Result<K>;
   }
 
+  /** Bounds work in frames. Hundreds of them answer in turn, so the time counts from the latest answer of any. */
+  async within<T>(ms: number, work: () => Promise<T>): Promise<T> {
+    this.waits.throwIfBlocked();
+    let ended = false;
+    const result = work().finally(() => (ended = true));
+    for (let left = ms; ; ) {
+      try {
+        return await this.waits.despiteBlock(left, () => result);
+      } catch (error) {
+        left = this.answeredAt + ms - this.deadlines.now();
+        if (ended || left < 1 || !interruptedBy(error, 'timeout')) throw error;
+      }
+    }
+  }
+
+  /** The frames as they are now. A listing costs as much as the page has frames, so all who ask during one share the next. */
+  tree(): Promise<FrameTree> {
+    this.nextListing ??= this.listing.then(async () => {
+      this.nextListing = undefined;
+      const tree: FrameTree = new Map();
+      for (const { parentDocumentId, frameId, documentId, url } of (await chrome.webNavigation.getAllFrames({ tabId: this.tabId })) ?? []) {
+        if (!tree.has(parentDocumentId)) tree.set(parentDocumentId, []);
+        tree.get(parentDocumentId)?.push({ frameId, documentId, url });
+      }
+      return tree;
+    });
+    this.listing = this.nextListing.catch(() => undefined);
+    return this.nextListing;
+  }
+
   /** The frame inside the iframe element `id` of `parent`; undefined if it is empty or cannot be scripted. */
   async child(parent: Frame, id: number): Promise<Frame | undefined> {
-    const all = (await chrome.webNavigation.getAllFrames({ tabId: this.tabId })) ?? [];
-    const children = all
-      .filter((frame) => frame.parentDocumentId === parent.documentId)
-      .map(({ frameId, documentId, url }) => ({ frameId, documentId, url, owner: { frame: parent, id } }));
-    const key = `${parent.documentId}:${id}`;
-    const known = children.find(({ frameId }) => frameId === this.childIds.get(key));
-    if (known || children.length === 0) return known;
+    return (await this.children(parent, [id])).get(id);
+  }
 
-    const nonce = crypto.randomUUID();
-    await this.call(parent, 'expectHails', nonce);
-    // Not awaited: a frame that is hung or closed to extensions must not hold up its siblings.
-    const silent = new Set(children);
-    for (const child of children) {
-      const heard = (): boolean => silent.delete(child);
-      this.call(child, 'hailParent', nonce, child.frameId).then(heard, heard);
+  /** Like `child`, for many elements at the cost of one. */
+  async children(parent: Frame, ids: number[]): Promise<Map<number, Frame>> {
+    const siblings = ids.length > 0 ? ((await this.tree()).get(parent.documentId) ?? []) : [];
+    const byFrameId = new Map<number | undefined, Frame>(siblings.map((frame) => [frame.frameId, frame]));
+    const heldBy = (id: number): Frame | undefined => byFrameId.get(this.childIds.get(`${parent.documentId}:${id}`));
+    const unknown = ids.filter((id) => !heldBy(id));
+    if (unknown.length > 0 && siblings.length > 0) await this.identify(parent, unknown, siblings);
+    const found = new Map<number, Frame>();
+    for (const id of ids) {
+      const frame = heldBy(id);
+      if (frame) found.set(id, { ...frame, owner: { frame: parent, id } });
     }
-    const frameId = await this.call(parent, 'hailFrom', nonce, id, children.length);
-    if (frameId !== undefined) this.childIds.set(key, frameId);
-    else if (silent.size > 0) this.unheard++;
-    return children.find((child) => child.frameId === frameId);
+    return found;
   }
 
   /** Records that the tab shows a new top document, and readies it for calls while it loads. */
   committed(documentId: string): void {
     this.topDocument = documentId;
+    this.childIds.clear();
     // The first call tries again, and says why it fails.
     if (!this.injections.has(documentId)) this.inject(documentId).done.catch(() => this.injections.delete(documentId));
     for (const [reject, top] of this.pending) if (top !== documentId) reject(new Interrupted('gone'));
+  }
+
+  /** Learns which of its `children` the iframe elements `ids` of `parent` hold. */
+  private async identify(parent: Frame, ids: number[], children: Frame[]): Promise<void> {
+    const nonce = crypto.randomUUID();
+    const silent = new Set(await this.call(parent, 'expectHails', nonce, children.map(({ frameId }) => frameId)));
+    for (const child of children.filter(({ frameId }) => silent.has(frameId))) {
+      const heard = (): void => {
+        silent.delete(child.frameId);
+        this.answered(child);
+      };
+      // Not awaited: a frame that is hung or closed to extensions must not hold up its siblings.
+      const target = { tabId: this.tabId, documentIds: [child.documentId] };
+      chrome.scripting.executeScript({ target, func: hailParent, args: [nonce, child.frameId], injectImmediately: true }).then(heard, heard);
+    }
+    for (const [index, frameId] of (await this.call(parent, 'hailFrom', nonce, ids)).entries()) {
+      if (frameId !== null) this.childIds.set(`${parent.documentId}:${ids[index]}`, frameId);
+      else if (silent.size > 0) this.unheard++;
+    }
+  }
+
+  private answered({ frameId }: Frame): void {
+    if (frameId !== 0) this.answeredAt = this.deadlines.now();
   }
 
   /** A document kept in the back-forward cache neither answers nor fails. */
@@ -124,7 +202,9 @@ export class Frames {
     try {
       const injection = this.inject(documentId);
       await injection.done;
+      this.answered(frame);
       const answer = await chrome.tabs.sendMessage<Call, Answer | undefined>(this.tabId, { name, args, document: injection.document }, { documentId });
+      this.answered(frame);
       if (answer && answer.document === (injection.document ??= answer.document)) return answer;
       if (answer) throw new Interrupted('gone');
     } catch (error) {

@@ -3,7 +3,7 @@ import type { Extraction, Look, Page, WireNode } from '../../bridge/protocol/wir
 import { FRAME_SLOT } from '../page/see/slot';
 import type { FrameNode, SnapshotRequest } from '../page/see/snapshot';
 import { Failure, tolerate } from './failure';
-import type { Frame } from './frames';
+import { type Frame, FrameBudget, MAX_FRAMES } from './frames';
 import { closedHost, demand } from './guard/reading';
 import type { Handle } from './refs';
 import type { Tab } from './tab';
@@ -14,49 +14,77 @@ const CHILD_SNAPSHOT_MS = 2000;
 /** Long enough for an extraction's scrolling. */
 const EXTRACT_MS = 50_000;
 const MAX_FRAME_DEPTH = 8;
+/** An extraction gives the refs of this many of the frames past the limit. */
+const MAX_NAMED_FRAMES = 20;
 /** Keeps a report well inside the hub's frame limit. */
 const MAX_HTML_CHARS = 12_000_000;
+
+/** One look's way through a tab's frames. */
+interface Descent {
+  tab: Tab;
+  budget: FrameBudget;
+  depth: number;
+  /** The refs of the frames that an extraction left out for the limit. */
+  unread: string[];
+}
+
+/** What came of an iframe element. One that is empty or did not answer has none of these. */
+interface Inside<T> {
+  content?: T;
+  /** The frame's host, which the task may not read. */
+  closed?: string;
+  pastLimit?: boolean;
+}
+
+const descentInto = (tab: Tab): Descent => ({ tab, budget: new FrameBudget(), depth: 0, unread: [] });
 
 export async function look(tab: Tab, wanted: Look): Promise<{ page?: Page; extraction?: Extraction }> {
   const { frame, id: root } = wanted.target ? await resolveTarget(tab, wanted.target) : { frame: await tab.frames.top(), id: undefined };
   if (!wanted.target) await demand(tab, frame);
-  if (wanted.kind === 'extract') return { extraction: await extractFrame(tab, frame, wanted, root, 0) };
+  const descent = descentInto(tab);
+  if (wanted.kind === 'extract') return { extraction: await extractFrame(descent, frame, wanted, root) };
   const after = wanted.after ? wanted.after.split('/').map(Number) : [];
-  return { page: await snapshotFrame(tab, frame, { root, find: wanted.find, whole: wanted.whole, changes: wanted.changes }, after, 0) };
+  return { page: await snapshotFrame(descent, frame, { root, find: wanted.find, whole: wanted.whole, changes: wanted.changes }, after) };
 }
 
 /** Reads one element in order. */
-export const regionOf = (tab: Tab, { frame, id }: Handle): Promise<Page> => snapshotFrame(tab, frame, { root: id }, [], 0);
+export const regionOf = (tab: Tab, { frame, id }: Handle): Promise<Page> => snapshotFrame(descentInto(tab), frame, { root: id }, []);
 
-/** Reads the frame in an iframe element, or gives its host if the task may not. A frame that is the look's target is asked for. */
-function inChild<T extends object>(tab: Tab, { frame, id }: Handle, isTarget: boolean, ms: number, read: (child: Frame) => Promise<T>): Promise<T | string | undefined> {
-  const attempt = async (): Promise<T | string | undefined> => {
-    const child = await tab.frames.child(frame, id);
-    if (child && isTarget) await demand(tab, child);
-    return child && ((await closedHost(tab, child)) ?? read(child));
+/** Reads the frames in the iframe elements `ids`. The one that is the look's `target` is asked for. */
+async function inChildren<T>(descent: Descent, parent: Frame, ids: number[], target: number | undefined, ms: number, read: (below: Descent, child: Frame, id: number) => Promise<T>): Promise<Map<number, Inside<T>>> {
+  const { tab, budget, depth } = descent;
+  if (depth >= MAX_FRAME_DEPTH) return new Map();
+  const unreadable = tolerate('gone', 'unscriptable', 'timeout');
+  const taken = budget.take(ids);
+  const insides = new Map<number, Inside<T>>(ids.slice(taken.length).map((id) => [id, { pastLimit: true }]));
+  const attempt = async (id: number, child: Frame): Promise<Inside<T>> => {
+    if (id === target) await demand(tab, child);
+    const closed = await closedHost(tab, child);
+    return closed ? { closed } : { content: await read({ ...descent, depth: depth + 1 }, child, id) };
   };
-  return tab.waits.within(ms, attempt).catch(tolerate('gone', 'unscriptable', 'timeout'));
+  const children = (await tab.frames.children(parent, taken).catch(unreadable)) ?? [];
+  await Promise.all([...children].map(async ([id, child]) => insides.set(id, (await tab.frames.within(ms, () => attempt(id, child)).catch(unreadable)) ?? {})));
+  return insides;
 }
 
 /** A node's key is its id, after those of the iframe elements around it: "12/5". `after` is such a key. */
-async function snapshotFrame(tab: Tab, frame: Frame, request: SnapshotRequest, after: number[], depth: number): Promise<Page> {
+async function snapshotFrame(descent: Descent, frame: Frame, request: SnapshotRequest, after: number[]): Promise<Page> {
+  const { tab } = descent;
   const { nodes: own, lost, resume, outside, ...facts } = await tab.frames.call(frame, 'snapshot', { ...request, after: after[0] });
   if (lost) throw new Failure('target_missing', 'that part of the page is no longer there; take a new snapshot');
   const page: Page = { ...facts, nodes: [], resume: resume?.toString(), outside: outside?.map(String) };
   const placed = own.map((node) => ({ node, wire: toWire(tab, frame, node) }));
-  const readChild = async ({ node }: { node: FrameNode }): Promise<Page | string | undefined> => {
-    if (node.role !== 'iframe' || depth >= MAX_FRAME_DEPTH) return undefined;
-    const rest = node.id === after[0] ? after.slice(1) : [];
-    const whole = request.whole === true || request.root !== undefined;
-    return inChild(tab, { frame, id: node.id }, node.id === request.root, CHILD_SNAPSHOT_MS, (child) => snapshotFrame(tab, child, { ...request, root: undefined, whole, band: node.band }, rest, depth + 1));
-  };
-  const children = await Promise.all(placed.map(readChild));
+  const bands = new Map(own.filter(({ role }) => role === 'iframe').map(({ id, band }) => [id, band]));
+  const whole = request.whole === true || request.root !== undefined;
+  const insides = await inChildren(descent, frame, [...bands.keys()], request.root, CHILD_SNAPSHOT_MS, (below, child, id) => {
+    return snapshotFrame(below, child, { ...request, root: undefined, whole, band: bands.get(id) }, id === after[0] ? after.slice(1) : []);
+  });
 
   let resumeSettled = false;
-  for (const [index, { node, wire }] of placed.entries()) {
-    const read = children[index];
-    const child = typeof read === 'string' ? undefined : read;
-    if (typeof read === 'string') Object.assign(wire, { ref: tab.refs.refFor(frame, node.id), states: [`from ${read}`, 'not read: to ask for that site, take a snapshot with this target'] });
+  for (const { node, wire } of placed) {
+    const { content: child, closed, pastLimit } = insides.get(node.id) ?? {};
+    if (closed) Object.assign(wire, { ref: tab.refs.refFor(frame, node.id), states: [`from ${closed}`, 'not read: to ask for that site, take a snapshot with this target'] });
+    else if (pastLimit) Object.assign(wire, { ref: tab.refs.refFor(frame, node.id), states: [`not read: past ${MAX_FRAMES} frames; give it as target`] });
     else if (wire.role === 'iframe' && !child) wire.states = ['could not be read'];
     if (!child || child.nodes.length > 0 || !request.find) page.nodes.push(wire);
     if (child) absorb(page, wire, child);
@@ -87,22 +115,28 @@ function absorb(page: Page, iframe: WireNode, child: Page): void {
   page.earlier ||= child.earlier;
 }
 
-async function extractFrame(tab: Tab, frame: Frame, wanted: Look, root: number | undefined, depth: number): Promise<Extraction> {
+async function extractFrame(descent: Descent, frame: Frame, wanted: Look, root: number | undefined): Promise<Extraction> {
+  const { tab, depth } = descent;
   const request = { root, records: wanted.records, loads: depth === 0 ? wanted.loads : 0 };
   const { html, notes, lost, pdf } = await tab.frames.callWithin(EXTRACT_MS, frame, 'extract', request);
   if (lost) throw new Failure('target_missing', 'that part of the page is no longer there; take a new snapshot');
   if (pdf && depth === 0) return { pdf };
-  const contents = new Map<string, string>();
-  const readChild = async ([slot, id]: RegExpExecArray): Promise<void> => {
-    const read = (child: Frame): Promise<Extraction> => extractFrame(tab, child, wanted, undefined, depth + 1);
-    const child = depth < MAX_FRAME_DEPTH ? await inChild(tab, { frame, id: Number(id) }, Number(id) === root, EXTRACT_MS / 2, read) : undefined;
-    if (typeof child === 'string') return void notes.push(`A frame from ${child} was left out; to ask for that site, give ${tab.refs.refFor(frame, Number(id))} as target.`);
-    contents.set(slot, child?.html ?? '');
-    notes.push(...(child ? (child.notes ?? []) : ['A frame could not be read.']));
-  };
-  await Promise.all([...html.matchAll(FRAME_SLOT)].map(readChild));
-  const whole = html.replace(FRAME_SLOT, (slot) => contents.get(slot) ?? '');
+  const ids = [...html.matchAll(FRAME_SLOT)].map(([, id]) => Number(id));
+  const insides = await inChildren(descent, frame, ids, root, EXTRACT_MS / 2, (below, child) => extractFrame(below, child, wanted, undefined));
+  for (const id of ids) {
+    const { content, closed, pastLimit } = insides.get(id) ?? {};
+    if (closed) notes.push(`A frame from ${closed} was left out; to ask for that site, give ${tab.refs.refFor(frame, id)} as target.`);
+    else if (pastLimit) descent.unread.push(tab.refs.refFor(frame, id));
+    else notes.push(...(content ? (content.notes ?? []) : ['A frame could not be read.']));
+  }
+  if (depth === 0 && descent.unread.length > 0) notes.push(unreadNote(descent.unread));
+  const whole = html.replace(FRAME_SLOT, (_, id) => insides.get(Number(id))?.content?.html ?? '');
   if (whole.length <= MAX_HTML_CHARS) return { html: whole, notes: [...new Set(notes)] };
   const start = whole.slice(0, MAX_HTML_CHARS).toWellFormed();
   return { html: start, notes: [...notes, 'The page is too large to read whole, and its end is missing. Give a part as target.'] };
+}
+
+function unreadNote(refs: string[]): string {
+  const more = refs.length > MAX_NAMED_FRAMES ? ` and ${refs.length - MAX_NAMED_FRAMES} more, which a snapshot with find lists` : '';
+  return `Frames past the first ${MAX_FRAMES} were not read: ${refs.slice(0, MAX_NAMED_FRAMES).join(', ')}${more}. Give one as target, or a part of the page.`;
 }

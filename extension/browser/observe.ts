@@ -2,6 +2,7 @@ import type { Look, WireReport } from '../../bridge/protocol/wire';
 import { Failure, interruptedBy, messageOf } from './failure';
 import { fetchAside } from './fetch';
 import { onceDrawn } from './first-look';
+import { MAX_FRAMES } from './frames';
 import { demand } from './guard/reading';
 import { look } from './look';
 import { screenshot } from './screenshot';
@@ -13,7 +14,8 @@ import type { Tabs } from './tabs';
 
 /** A page that redirects by script can go from under a look more than once. */
 const LOOK_ATTEMPTS = 3;
-const KEPT_DOCUMENTS = 100;
+/** One look can give refs in every frame that it reads. */
+const KEPT_DOCUMENTS = 100 + MAX_FRAMES;
 
 type Sight = Pick<WireReport, 'page' | 'extraction' | 'screenshot' | 'response' | 'look_error'>;
 

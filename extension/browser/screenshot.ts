@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import type { Look, WireImage } from '../../bridge/protocol/wire';
 import { type Box, outOfFrame } from '../page/act/geometry';
 import { Failure, tolerate } from './failure';
-import type { Frame } from './frames';
+import type { Frame, FrameTree } from './frames';
 import { closedHost, demand, hasClosedFrames } from './guard/reading';
 import { decodePicture, encodeJpeg } from './pictures';
 import type { Handle } from './refs';
@@ -58,16 +58,15 @@ async function marksOf(tab: Tab): Promise<Mark[]> {
 }
 
 /** Covers for the frames inside `frame` that the task may not read, or that cannot be told from those. */
-async function coversIn(tab: Tab, frame: Frame): Promise<Mark[]> {
-  const all = (await chrome.webNavigation.getAllFrames({ tabId: tab.chromeId })) ?? [];
-  const expected = all.filter(({ parentDocumentId }) => parentDocumentId === frame.documentId).length;
-  if (expected === 0) return [];
-  const covers = (await tab.frames.call(frame, 'frameBoxes', expected)).map(async (box) => {
-    const inner = async (): Promise<Mark[] | string | undefined> => {
-      const child = await tab.frames.child(frame, box.id);
-      return child && ((await closedHost(tab, child)) ?? coversIn(tab, child));
-    };
-    const found = await tab.waits.within(FRAME_BOXES_MS, inner).catch(tolerate('gone', 'unscriptable', 'timeout'));
+async function coversIn(tab: Tab, frame: Frame, tree: FrameTree): Promise<Mark[]> {
+  const expected = tree.get(frame.documentId)?.length;
+  if (!expected) return [];
+  const boxes = await tab.frames.call(frame, 'frameBoxes', expected);
+  const children = await tab.frames.children(frame, boxes.map(({ id }) => id)).catch(tolerate('gone', 'unscriptable', 'timeout'));
+  const covers = boxes.map(async (box) => {
+    const child = children?.get(box.id);
+    const inner = async (): Promise<Mark[] | string | undefined> => child && ((await closedHost(tab, child)) ?? coversIn(tab, child, tree));
+    const found = await tab.frames.within(FRAME_BOXES_MS, inner).catch(tolerate('gone', 'unscriptable', 'timeout'));
     return Array.isArray(found) ? found : inTop(tab, frame, [{ ...box, covers: `${found ?? 'frame'}: not allowed` }]);
   });
   return (await Promise.all(covers)).flat();
@@ -77,7 +76,7 @@ async function coversOf(tab: Tab): Promise<Mark[]> {
   if (tab.boundary.free) return [];
   const top = await tab.frames.top();
   await demand(tab, top, 'peek');
-  return (await hasClosedFrames(tab)) ? coversIn(tab, top) : [];
+  return (await hasClosedFrames(tab)) ? coversIn(tab, top, await tab.frames.tree()) : [];
 }
 
 async function boxOfTarget(tab: Tab, target: string): Promise<Box> {

@@ -72,7 +72,7 @@ export class Tab {
   ) {
     this.waits = new Waits(boundary.deadlines);
     this.cdp = new Cdp(chromeId, this.waits);
-    this.frames = new Frames(chromeId, this.waits);
+    this.frames = new Frames(chromeId, this.waits, boundary.deadlines);
     this.input = new Input(this.cdp, this.waits);
     this.screencast = new Screencast(this.cdp, clock);
     this.activity = new Activity(this.cdp, boundary.deadlines, this.waits);

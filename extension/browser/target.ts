@@ -2,7 +2,7 @@ import type { Step } from '../../bridge/protocol/wire';
 import type { Matches } from '../page/act/find';
 import type { Inspected } from '../page/act/inspect';
 import { Failure, interruptedBy, tolerate } from './failure';
-import type { Frame } from './frames';
+import { type Frame, FrameBudget, MAX_FRAMES } from './frames';
 import { closedHost, demand } from './guard/reading';
 import type { Handle } from './refs';
 import type { Tab } from './tab';
@@ -34,9 +34,9 @@ export function refIn(target: string): string | undefined {
 /** A target with its row or section, for a note. */
 export const placed = ({ target = '', in: within }: Pick<Step, 'target' | 'in'>): string => (within ? `${target} in ${JSON.stringify(within)}` : target);
 
-async function matchesOf(tab: Tab, target: string, prefer?: 'field', within?: string): Promise<{ frame: Frame; value: Matches }[]> {
+async function matchesOf(tab: Tab, target: string, prefer: 'field' | undefined, within: string | undefined, budget: FrameBudget): Promise<{ frame: Frame; value: Matches }[]> {
   const ref = within && refIn(within);
-  if (!ref) return inEveryFrame(tab, (frame) => tab.frames.call(frame, 'matchTarget', target, prefer, within));
+  if (!ref) return inEveryFrame(tab, (frame) => tab.frames.call(frame, 'matchTarget', target, prefer, within), budget);
   const { frame, id } = await resolveRef(tab, ref);
   return [{ frame, value: await tab.frames.call(frame, 'matchTarget', target, prefer, id) }];
 }
@@ -46,13 +46,15 @@ export async function resolveTarget(tab: Tab, target: string, prefer?: 'field', 
   const ref = refIn(target);
   if (ref) return resolveRef(tab, ref);
 
-  const found = await matchesOf(tab, target, prefer, within);
+  const budget = new FrameBudget();
+  const found = await matchesOf(tab, target, prefer, within, budget);
   const hits = found.filter(({ value }) => value.count > 0);
   const rank = Math.min(...hits.map(({ value }) => value.rank));
   const best = hits.filter(({ value }) => value.rank === rank);
   const count = best.reduce((sum, { value }) => sum + value.count, 0);
   const first = best[0]?.value.candidates[0];
-  if (!best[0] || !first) throw new Missing(`nothing visible matches ${placed({ target, in: within })}; take a snapshot, or search with find`);
+  const searched = budget.leftOut > 0 ? ` in the page and its first ${MAX_FRAMES} frames` : '';
+  if (!best[0] || !first) throw new Missing(`nothing visible matches ${placed({ target, in: within })}${searched}; take a snapshot, or search with find`);
   if (count === 1) return { frame: best[0].frame, id: first.id };
   const lines = best.flatMap(({ frame, value }) => listed(tab, frame, value));
   const more = count > lines.length ? `; and ${count - lines.length} more` : '';
@@ -81,23 +83,23 @@ export async function whyNotGone(tab: Tab, it: string, remains: () => Promise<bo
   return tab.frames.unheard > unheard ? `${it} may remain in a frame that did not answer` : '';
 }
 
-/** Runs `visit` in the top frame and in every visible frame below it that answers and may be read. */
-export async function inEveryFrame<T>(tab: Tab, visit: (frame: Frame) => Promise<T>): Promise<{ frame: Frame; value: T }[]> {
-  const [top, all] = await Promise.all([tab.frames.top(), chrome.webNavigation.getAllFrames({ tabId: tab.frames.tabId })]);
-  const leaveOut = (error: unknown): undefined => {
+/** Runs `visit` in the top frame and, within the budget, in every visible frame below it that answers and may be read. */
+export async function inEveryFrame<T>(tab: Tab, visit: (frame: Frame) => Promise<T>, budget = new FrameBudget()): Promise<{ frame: Frame; value: T }[]> {
+  const [top, tree] = await Promise.all([tab.frames.top(), tab.frames.tree()]);
+  const leaveOut = (error: unknown): never[] => {
     if (interruptedBy(error, 'timeout')) tab.frames.unheard++;
     tolerate('gone', 'unscriptable', 'timeout')(error);
+    return [];
   };
   const descend = async (frame: Frame): Promise<{ frame: Frame; value: T }[]> => {
-    const expected = all?.filter(({ parentDocumentId }) => parentDocumentId === frame.documentId).length ?? 0;
+    const expected = tree.get(frame.documentId)?.length;
     const [value, ids] = await Promise.all([visit(frame), expected ? tab.frames.call(frame, 'visibleFrames', expected) : []]);
-    const below = ids.map(async (id) => {
-      const child = await tab.frames.child(frame, id);
-      const found = child && (await tab.waits.within(CHILD_DEADLINE_MS, async () => ((await closedHost(tab, child)) ? [] : descend(child))).catch(leaveOut));
-      return found ?? [];
-    });
+    const children = await tab.frames.children(frame, budget.take(ids));
+    const below = [...children.values()].map((child) => tab.frames.within(CHILD_DEADLINE_MS, async () => ((await closedHost(tab, child)) ? [] : descend(child))).catch(leaveOut));
     return [{ frame, value }, ...(await Promise.all(below)).flat()];
   };
   await demand(tab, top);
-  return descend(top);
+  const found = await descend(top);
+  tab.frames.unheard += budget.leftOut;
+  return found;
 }

@@ -11,7 +11,7 @@ import { matchTarget, visibleFrames } from './find';
 import { ForeignFrames } from './foreign';
 import type { Point } from './geometry';
 import { PressGuard } from './guard';
-import { Hails, hailParent } from './hail';
+import { Hails } from './hail';
 import { becomesChecked, checkedState, inspect, inspectFocus, inspectPoint, isShown, liveElement } from './inspect';
 import { listensForKeys } from './keys';
 import { Presets } from './preset';
@@ -42,7 +42,7 @@ export function actCalls() {
 
   return {
     ...guardCalls(),
-    ...{ hailParent, expectHails: hails.expect, hailFrom: hails.from, visibleFrames },
+    ...{ expectHails: hails.expect, hailFrom: hails.from, visibleFrames },
     ...{ removeForeignFrames: foreign.remove, unmuteFocus: foreign.unmuteFocus },
     ...{ matchTarget, inspect, inspectFocus, inspectPoint, isShown, showsText, checkedState, becomesChecked },
     ...{ signs, pin: (id: number) => pinOf(liveElement(id)) },
