@@ -37,6 +37,8 @@ func TestJunkAndPanicsDoNotEndTheSession(t *testing.T) {
 		{`[]`, "not a JSON-RPC 2.0 message"},
 		{`[{"jsonrpc":"2.0","id":9,"method":"ping"}]`, "not a JSON-RPC 2.0 message"},
 		{strings.Repeat("x", 17<<20), "longer than 16 MB"},
+		{`{"jsonrpc":"2.0","method":"ping","params":{"a":"` + strings.Repeat("x", 17<<20) + `"},"id":21}`, `"id":21,"error"`},
+		{`{"jsonrpc":"2.0","method":"ping","params":` + strings.Repeat("[", maxNesting) + strings.Repeat("]", maxNesting) + `,"id":22}`, `"id":22,"error":{"code":-32700,"message":"The message is nested`},
 		{`{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"stop_task"}}`, "bug of its own (boom)"},
 		{`{"jsonrpc":"2.0","id":4,"method":"tools/call","params":{"name":"get_status"}}`, "hello test"},
 	} {

@@ -14,6 +14,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
+// maxNesting is the depth past which the SDK decodes no message.
+const maxNesting = 1000
+
 // ServeStdio serves one client until its input ends. The SDK would end the session at the first line
 // that is not a message, so such lines are answered here and kept from it.
 func ServeStdio(ctx context.Context, server *Server, in io.Reader, out io.Writer) error {
@@ -30,17 +33,23 @@ func ServeStdio(ctx context.Context, server *Server, in io.Reader, out io.Writer
 // screen copies the lines that are messages to accepted, and writes an error for each other one.
 func screen(in io.Reader, accepted, refused io.Writer) error {
 	for lines := bufio.NewReader(in); ; {
-		line, tooLong, readErr := readLine(lines)
+		var refusing envelope
+		line, tooLong, readErr := readLine(lines, &refusing)
 		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
 		var err error
 		switch {
 		case tooLong:
-			err = refuse(refused, tooLongReason())
+			err = refuse(refused, refusing.requestID(), tooLongReason())
 		case len(line) == 0:
 		case isMessage(line):
 			_, err = accepted.Write(append(line, '\n'))
 		default:
-			err = refuse(refused, "That line is not a JSON-RPC 2.0 message; send one whole message on each line.")
+			refusing.read(line)
+			reason := "That line is not a JSON-RPC 2.0 message; send one whole message on each line."
+			if refusing.deepest > maxNesting {
+				reason = fmt.Sprintf("The message is nested more than %d levels deep; flatten it.", maxNesting)
+			}
+			err = refuse(refused, refusing.requestID(), reason)
 		}
 		if err != nil {
 			return err
@@ -51,11 +60,13 @@ func screen(in io.Reader, accepted, refused io.Writer) error {
 	}
 }
 
-// readLine reads to the next line end. Of a line that is too long it keeps nothing.
-func readLine(lines *bufio.Reader) (line []byte, tooLong bool, err error) {
+// readLine reads to the next line end. A line that is too long is not kept, but shown to discarded.
+func readLine(lines *bufio.Reader, discarded *envelope) (line []byte, tooLong bool, err error) {
 	for {
 		part, err := lines.ReadSlice('\n')
 		if tooLong = tooLong || len(line)+len(part) >= mcp.DefaultMaxLineLength; tooLong {
+			discarded.read(line)
+			discarded.read(part)
 			line = nil
 		} else {
 			line = append(line, part...)
@@ -72,8 +83,9 @@ func isMessage(line []byte) bool {
 	return err == nil && json.Valid(line)
 }
 
-func refuse(out io.Writer, reason string) error {
-	_, err := fmt.Fprintf(out, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", jsonrpc.CodeParseError, reason)
+// refuse answers with the request's id, without which its caller would wait on.
+func refuse(out io.Writer, id, reason string) error {
+	_, err := fmt.Fprintf(out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n", id, jsonrpc.CodeParseError, reason)
 	return err
 }
 
