@@ -89,7 +89,7 @@ func TestTheDoctorNamesWhatIsBrokenAndSharesNoSecret(t *testing.T) {
 	_, port, _ := net.SplitHostPort(stranger.Listener.Addr().String())
 
 	world.WriteConfig(t, "{\n\"model\": {\"api_key\": HUSH}}")
-	shared := wantDiagnosis(t, world, "!config port daemon browser extension pairing page model workspace servers clients", "line 2")
+	shared := wantDiagnosis(t, world, "!config port daemon browser extension pairing page model workspace history servers clients", "line 2")
 
 	world.WriteConfig(t, `{"model": {"base_url": "`+stranger.URL+`/HUSH", "api_key": "HUSH", "name": "m"}, "mcpServers": {
 		"far": {"url": "http://me:HUSH@127.0.0.1:`+port+`/HUSH?key=HUSH", "headers": {"Authorization": "HUSH"}},

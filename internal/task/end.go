@@ -101,6 +101,7 @@ func (t *Task) fail(err error) {
 		t.end(protocol.Failed, end.summary)
 		return
 	}
+	err = t.Store.Explain(err)
 	t.log.Warn("task cut short", zap.Error(err))
 	if store.IsUnwritable(err) {
 		err = t.unwritable(err)

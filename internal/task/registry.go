@@ -52,7 +52,7 @@ func (r *registry) create(request tool.Request, asked spec, source store.Source,
 		if store.IsUnwritable(err) {
 			err = r.unwritable(err)
 		}
-		return nil, fmt.Errorf("cannot store the task, so it was not started: %w", err)
+		return nil, fmt.Errorf("cannot store the task, so it was not started: %w", r.Store.Explain(err))
 	}
 	t, err := r.register(record, asked, state.State{Phase: state.Ready}, config.Settings{})
 	if err != nil {

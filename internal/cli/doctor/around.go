@@ -16,6 +16,7 @@ import (
 	"github.com/tabhand/tabhand/internal/cli/install"
 	"github.com/tabhand/tabhand/internal/config"
 	"github.com/tabhand/tabhand/internal/mcp/broker"
+	"github.com/tabhand/tabhand/internal/task/store"
 	"github.com/tabhand/tabhand/internal/tool/files"
 )
 
@@ -91,6 +92,25 @@ func (e *exam) checkWorkspace(context.Context) Check {
 		return failed("Nothing can be written in the workspace: "+err.Error(), remedy)
 	}
 	return passed(dir)
+}
+
+func (e *exam) checkHistory(ctx context.Context) Check {
+	path := e.Config.Home.Database()
+	stored, err := store.OpenToRead(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return passed("none yet")
+	}
+	if err == nil {
+		defer stored.Close()
+		err = stored.Verify(ctx)
+	}
+	switch {
+	case err == nil:
+		return passed(path)
+	case errors.Is(err, store.ErrDamaged):
+		return failed(path+" is damaged.", store.DamageRemedy+".")
+	}
+	return Check{Status: Warning, Detail: path + " could not be checked.", Private: err.Error(), Remedy: "Try again, or raise --timeout."}
 }
 
 func (e *exam) checkServers(ctx context.Context) Check {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -28,6 +29,19 @@ func TestTheModelMustCallATool(t *testing.T) {
 		if check := e.checkModel(t.Context()); !strings.Contains(check.Detail, want) || (check.Status == OK) != (want == "called a tool") {
 			t.Errorf("got %+v, want %q", check, want)
 		}
+	}
+}
+
+func TestADamagedHistoryIsNamed(t *testing.T) {
+	e := exam{Options: Options{Config: config.Config{Home: config.Home(t.TempDir())}}}
+	if check := e.checkHistory(t.Context()); check.Status != OK {
+		t.Errorf("with no file, got %+v", check)
+	}
+	if err := os.WriteFile(e.Config.Home.Database(), []byte(strings.Repeat("no database ", 100)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if check := e.checkHistory(t.Context()); check.Status != Failed || !strings.Contains(check.Detail, "tabhand.db is damaged") {
+		t.Errorf("got %+v", check)
 	}
 }
 

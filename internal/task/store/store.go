@@ -29,7 +29,8 @@ var ErrNotFound = errors.New("not found")
 
 // Store is the open database. Its methods may be called concurrently.
 type Store struct {
-	db *sql.DB
+	db   *sql.DB
+	path string
 	// flushing is held while the one connection is switched to flush its commits to the disk.
 	flushing sync.Mutex
 	sealer   Sealer
@@ -61,7 +62,7 @@ func Open(path string) (*Store, error) {
 			return nil, errors.Join(fmt.Errorf("cannot bring %s to format %d: %w", path, index+1, err), db.Close())
 		}
 	}
-	return &Store{db: db}, nil
+	return &Store{db: db, path: path}, nil
 }
 
 // OpenToRead opens an existing file as it is, and changes nothing in it. A daemon may have it open.
@@ -70,7 +71,7 @@ func OpenToRead(path string) (*Store, error) {
 		return nil, err
 	}
 	db, err := sql.Open("sqlite", fileURI(path, "mode=ro&_pragma=busy_timeout(1000)"))
-	return &Store{db: db}, err
+	return &Store{db: db, path: path}, err
 }
 
 // Close closes the database.
@@ -131,7 +132,7 @@ func (s *Store) flushed(write func() error) error {
 func collect[T any](s *Store, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
 	rows, err := s.db.Query(query, args...)
 	if err != nil {
-		return nil, err
+		return nil, s.Explain(err)
 	}
 	defer rows.Close()
 	var all []T
@@ -142,7 +143,7 @@ func collect[T any](s *Store, scan func(*sql.Rows) (T, error), query string, arg
 		}
 		all = append(all, one)
 	}
-	return all, rows.Err()
+	return all, s.Explain(rows.Err())
 }
 
 // first returns a query's only row, or ErrNotFound.
