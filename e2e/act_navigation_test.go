@@ -2,8 +2,14 @@ package e2e
 
 import (
 	"fmt"
+	"io"
+	"log"
 	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/tabhand/tabhand/e2e/harness"
 )
@@ -48,6 +54,22 @@ func actNavigation(t *testing.T, world *harness.World) {
 		h.Navigate(t, h.site.URL("/absent")).Want(t, "HTTP 404")
 		h.TryAct(t, actStep("navigate", "url", fmt.Sprintf("http://127.0.0.1:%d/", harness.FreePort(t)))).WantError(t, "ERR_CONNECTION_REFUSED")
 		h.Navigate(t, "about:blank")
+		h.Navigate(t, h.site.URL("/")).Want(t, "Home")
+	})
+
+	t.Run("a warning about a certificate is named and left", func(t *testing.T) {
+		distrusted := httptest.NewUnstartedServer(http.NotFoundHandler())
+		distrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
+		distrusted.StartTLS()
+		defer distrusted.Close()
+		h := handsOn(t, client, harness.Pages{"/": `<p>Home</p><a href="` + distrusted.URL + `">Router</a>`})
+		h.Act(t, actClick("Router")).Want(t, "certificate", "the tab is blank now")
+		h.TryAct(t, actStep("navigate", "url", distrusted.URL)).WantError(t, "certificate")
+		h.site.Handle("/staff", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("WWW-Authenticate", `Basic realm="Staff"`)
+			http.Error(w, "Staff only", http.StatusUnauthorized)
+		})
+		h.TryAct(t, actStep("navigate", "url", h.site.URL("/staff"))).WantError(t, "user name and password")
 		h.Navigate(t, h.site.URL("/")).Want(t, "Home")
 	})
 
@@ -108,6 +130,25 @@ func actWaiting(t *testing.T, world *harness.World) {
 		h.TryAct(t, actStep("wait", "text", "Ready", "seconds", 0.2)).WantError(t, "did not appear")
 		release()
 		h.Act(t, actStep("wait", "gone", "Working"), actStep("wait", "text", "Ready"), actStep("wait", "target", `button "Open"`), actStep("wait", "seconds", 0.1))
+	})
+
+	t.Run("a poll with a counter is not waited for, and each frame is asked once who it is", func(t *testing.T) {
+		h := handsOn(t, client, harness.Pages{
+			"/": `<script>let heard = 0, round = 0; addEventListener('message', () => heard++, true)</script>
+				<button onclick="report(heard)">Count</button>` + strings.Repeat(`<iframe height=30 srcdoc="Inside"></iframe>`, 6) + `
+				<script>onload = () => setInterval(() => fetch('/poll?round=' + round++), 100)</script>`,
+		})
+		var rounds atomic.Int32
+		// Each round is answered only when a later one has come, so some request is always out.
+		h.site.Handle("/poll", func(_ http.ResponseWriter, r *http.Request) {
+			for round := rounds.Add(1); rounds.Load() < round+2 && r.Context().Err() == nil; {
+				time.Sleep(10 * time.Millisecond)
+			}
+		})
+		harness.Eventually(t, "some rounds of the poll", func() bool { return rounds.Load() > 5 })
+		h.Act(t, actClick("Count")).WantNone(t, "still waiting for a request")
+		h.site.WantReports(t, "6")
+		h.Navigate(t, "about:blank")
 	})
 
 	t.Run("a toast that has gone is still reported", func(t *testing.T) {

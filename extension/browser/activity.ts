@@ -1,26 +1,18 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Cdp } from './cdp';
 import type { Deadlines } from './deadlines';
+import { Polling } from './polling';
 import type { Waits } from './waits';
 
 /** The requests whose answers change a page. */
 const AWAITED_TYPES = new Set<string | undefined>(['XHR', 'Fetch', 'Script', 'Stylesheet']);
 /** A body that streams, or that nobody reads, never finishes; it gets this long after its headers. */
 const BODY_WAIT_MS = 250;
-/** A request seen this often without a step asking for it is the page's own polling. */
-const POLLING_SIGHTINGS = 2;
 /** A navigation that a page asks for can be vetoed with no further event. */
 const START_WAIT_MS = 500;
 export const FIRST_ERROR_STATUS = 400;
 const MAX_FAILURES = 3;
 const QUOTED_LENGTH = 100;
-const MAX_SIGNATURES = 500;
-const SIGNATURE_LENGTH = 600;
-
-/** The same for each round of a poll, whose time stamps and cache busters differ. */
-function signature({ method, url, postData = '' }: Protocol.Network.Request): string {
-  return `${method} ${url} ${postData}`.slice(0, SIGNATURE_LENGTH).replace(/\d{6,}/g, '#');
-}
 
 /** How a top document was fetched. */
 interface Fetched {
@@ -58,8 +50,7 @@ export class Activity {
   private readonly awaited = new Set<string>();
   /** The method and address of the step's own requests for data, by id. Those of a new document are not the step's. */
   private own: Map<string, string> | undefined;
-  private readonly inStep = new Set<string>();
-  private readonly unprompted = new Map<string, number>();
+  private polling = new Polling();
 
   constructor(cdp: Cdp, deadlines: Deadlines, waits: Waits) {
     const giveUpOn = (id: string, ms: number): void => void deadlines.after(ms, () => this.awaited.delete(id) && waits.changed(), () => this.awaited.has(id));
@@ -128,7 +119,7 @@ export class Activity {
     this.own = new Map();
     this.failures.length = 0;
     this.awaited.clear();
-    this.inStep.clear();
+    this.polling.beginStep();
   }
 
   endStep(): void {
@@ -137,6 +128,20 @@ export class Activity {
 
   stopWaiting(): void {
     this.stalled = true;
+  }
+
+  /** The wait for the step's requests has run out. */
+  outlasted(): void {
+    this.polling.outlasted();
+  }
+
+  /** The browser shows a warning in place of the incoming document, and tells the debugger nothing more. */
+  warned(error: string): void {
+    this.document = { error };
+    this.navigations++;
+    this.fetching = false;
+    this.phase = 'idle';
+    this.awaited.clear();
   }
 
   private frameStarted(frameId: string): void {
@@ -173,11 +178,11 @@ export class Activity {
     this.navigations++;
     this.own = undefined;
     this.awaited.clear();
-    this.inStep.clear();
-    this.unprompted.clear();
+    this.polling = new Polling();
   }
 
-  private requested({ requestId, request, type, frameId, loaderId }: Protocol.Network.RequestWillBeSentEvent): void {
+  private requested(event: Protocol.Network.RequestWillBeSentEvent): void {
+    const { requestId, request, type, frameId, loaderId } = event;
     if (type === 'Document' && frameId === this.topFrameId) {
       this.incoming = { id: requestId, url: request.url, method: request.method };
       this.fetching = true;
@@ -185,14 +190,8 @@ export class Activity {
     }
     // A worker's script has no loader, and its end is reported to the worker alone.
     if (!AWAITED_TYPES.has(type) || !loaderId) return;
-    const key = signature(request);
-    if (!this.stepping || this.inStep.has(key)) {
-      if (this.unprompted.size >= MAX_SIGNATURES) this.unprompted.clear();
-      this.unprompted.set(key, (this.unprompted.get(key) ?? 0) + 1);
-    }
-    if (!this.stepping || (this.unprompted.get(key) ?? 0) >= POLLING_SIGHTINGS) return;
+    if (this.polling.sighted(event, this.stepping) || !this.stepping) return;
     if (type === 'XHR' || type === 'Fetch') this.own?.set(requestId, `${request.method} ${request.url.replace(/[?#].*/, '').slice(0, QUOTED_LENGTH)}`);
-    this.inStep.add(key);
     this.awaited.add(requestId);
     this.stirred = true;
   }

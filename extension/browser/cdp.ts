@@ -75,13 +75,18 @@ export class Cdp {
         return await chrome.debugger.sendCommand({ tabId: this.tabId, sessionId: session }, method, params as Record<string, unknown>);
       } catch (error) {
         // While another extension's frame is in the page, Chrome refuses every command, before or without a detach.
-        if (this.connected) await chrome.debugger.sendCommand({ tabId: this.tabId }, 'Input.setIgnoreInputEvents', { ignore: false }).catch(() => this.lost());
+        if (this.connected && !(await this.answers())) this.lost();
         if (!this.connected) throw new Interrupted('detached');
         throw new Failure('browser_refused', `the browser refused ${method}: ${messageOf(error)}`);
       }
     };
     const answer = despiteBlock ? this.waits.despiteBlock(deadlineMs, command) : this.waits.within(deadlineMs, command);
     return answer as Promise<Commands[M]['returnType']>;
+  }
+
+  /** Whether the browser still takes commands for the tab. The page has no part in this one. */
+  answers(): Promise<boolean> {
+    return chrome.debugger.sendCommand({ tabId: this.tabId }, 'Input.setIgnoreInputEvents', { ignore: false }).then(() => true, () => false);
   }
 
   /** Sends a command whose answer nobody needs, and whose failure the next awaited command will show. */

@@ -11,6 +11,7 @@ import type { Message } from './steps/run';
 import { showsText } from './steps/wait';
 import type { Tab } from './tab';
 import type { Tabs } from './tabs';
+import { notLoaded } from './unloaded';
 
 /** A page that redirects by script can go from under a look more than once. */
 const LOOK_ATTEMPTS = 3;
@@ -38,7 +39,7 @@ async function see(tabs: Tabs, tab: Tab, wanted: Look): Promise<Sight> {
     const { url } = await chrome.tabs.get(tab.chromeId);
     if (url === 'about:blank') return wanted.kind === 'snapshot' ? { page: { document: url, nodes: [] } } : { extraction: {} };
     const { error: reason } = tab.activity.document;
-    throw reason ? new Failure('not_loaded', `the page did not load (${reason}); check the address`) : error;
+    throw reason ? notLoaded('the page', reason) : error;
   }
 }
 

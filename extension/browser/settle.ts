@@ -40,6 +40,7 @@ export async function settle(tab: Tab, frame: Frame | undefined, graceMs: number
     const answered = await waits.until(requestBudget, () => !activity.requesting || activity.navigating);
     requestBudget -= tab.boundary.deadlines.now() - start;
     if (activity.navigating) continue;
+    if (!answered) activity.outlasted();
 
     const watched = frame ?? (await tab.frames.top().catch(tolerate('unscriptable')));
     const seen = watched && (await tab.frames.call(watched, 'quiet').catch(tolerate('gone', 'unscriptable')));

@@ -5,7 +5,7 @@ import type { Press } from '../page/presses';
 import { Activity } from './activity';
 import { Cdp, type Session } from './cdp';
 import type { Clock } from './clock';
-import { Interrupted, interruptedBy, tolerate } from './failure';
+import { Failure, Interrupted, interruptedBy, tolerate } from './failure';
 import { type Frame, Frames } from './frames';
 import type { Boundary } from './guard/boundary';
 import { Gate } from './guard/gate';
@@ -14,6 +14,7 @@ import { watchListeners } from './listeners';
 import { Provenance } from './provenance';
 import type { Refs } from './refs';
 import { Screencast } from './screencast';
+import { ABORTED } from './unloaded';
 import { Waits } from './waits';
 import { WriteWatch } from './writes/watch';
 
@@ -55,6 +56,8 @@ export class Tab {
   cancelledByPerson = false;
   /** The person handed it over, so it is never closed. */
   lent = false;
+  /** Why the tab shows one of the browser's own pages in place of the one that was asked for. */
+  unloaded: { url: string; error: string; told?: boolean } | undefined;
 
   private awake = false;
   private everAttached = false;
@@ -186,6 +189,26 @@ export class Tab {
     } finally {
       chrome.tabs.onUpdated.removeListener(onUpdated);
     }
+  }
+
+  /** Hears that the top frame's navigation has failed. Behind a warning page the debugger falls silent, with no word of a detach. */
+  async loadFailed(url: string, error: string): Promise<void> {
+    if (error === ABORTED) return;
+    const unloaded = (this.unloaded = { url, error });
+    this.waits.changed();
+    // The document that was left may lie in the back-forward cache, where it would never answer a call.
+    const top = await this.frames.top().catch(() => undefined);
+    if (top) this.frames.committed(top.documentId);
+    if (!(await this.showsWarning()) || this.unloaded !== unloaded) return;
+    this.activity.warned(error);
+    this.waits.changed();
+  }
+
+  /** Whether the tab shows a warning of the browser's, as of a certificate. No extension may control one. */
+  async showsWarning(): Promise<boolean> {
+    if (!this.unloaded || this.cancelledByPerson) return false;
+    if (this.cdp.attached) return !(await this.cdp.answers());
+    return this.control().then(() => false, (error: unknown) => error instanceof Failure && (error.reason === 'browser_refused' || error.reason === 'detached'));
   }
 
   dialogClosed(): void {

@@ -13,6 +13,7 @@ import { Aftermath } from './steps/aftermath';
 import { noting } from './strays';
 import { Tab } from './tab';
 import { followPresses } from './touch';
+import { notLoaded } from './unloaded';
 import { Waits } from './waits';
 import { WriteGuard } from './writes/guard';
 
@@ -77,10 +78,14 @@ export class Tabs {
       const { tabId, frameId, documentId, url } = details;
       if (this.withChromeId(tabId) && (frameId !== 0 || url !== 'about:blank')) followPresses(tabId, true, documentId);
       if (frameId !== 0) return;
-      this.withChromeId(tabId)?.frames.committed(documentId);
-      this.withChromeId(tabId)?.provenance.committed(details);
       if (url !== 'about:blank') this.popupUrls.delete(tabId);
+      const tab = this.withChromeId(tabId);
+      if (!tab) return;
+      tab.unloaded = undefined;
+      tab.frames.committed(documentId);
+      tab.provenance.committed(details);
     });
+    this.listen(chrome.webNavigation.onErrorOccurred, ({ tabId, frameId, url, error }) => void (frameId === 0 && this.withChromeId(tabId)?.loadFailed(url, error)));
     // A new tab's openerTabId names the tab in front, not the one that opened it.
     this.listen(chrome.webNavigation.onCreatedNavigationTarget, ({ sourceTabId, tabId, url }) => this.poppedUp(sourceTabId, tabId, url));
   }
@@ -154,6 +159,7 @@ export class Tabs {
   async ready(): Promise<Tab> {
     const tab = this.current ?? (await this.open());
     if (!tab.cdp.attached && !tab.cancelledByPerson) await this.replaceIfDiscarded(tab);
+    await this.leaveWarning(tab);
     await tab.wake().catch(tolerate('crashed'));
     if (!tab.crashed) return tab;
     await this.bringBack(tab, (await chrome.tabs.get(tab.chromeId)).url, 'crashed');
@@ -279,6 +285,14 @@ export class Tabs {
     tab.lent = false;
     await tab.wake();
     await this.bringBack(tab, url, 'was unloaded to save memory');
+  }
+
+  /** A warning page takes no commands, not even one to leave it. */
+  private async leaveWarning(tab: Tab): Promise<void> {
+    const { unloaded } = tab;
+    if (!unloaded || !(await tab.showsWarning())) return;
+    this.notices.push(`The browser showed a warning, and the tab is blank now${unloaded.told ? '' : `: ${notLoaded(unloaded.url, unloaded.error).message}`}.`);
+    await tab.reopen('about:blank');
   }
 
   /** Loads a lost page again if that repeats no action, and otherwise a blank one. */

@@ -1,13 +1,21 @@
 import type { OpenDialog } from '../../../bridge/protocol/wire';
 import { FIRST_ERROR_STATUS } from '../activity';
-import { Failure, Interrupted, interruptedBy } from '../failure';
+import { Failure, Interrupted, interruptedBy, tolerate } from '../failure';
 import { NAVIGATION_WAIT_MS, settle } from '../settle';
 import type { Tab } from '../tab';
+import { ABORTED, notLoaded } from '../unloaded';
 import { GRACE_MS, type StepRun } from './run';
 
 const CLOSE_WAIT_MS = 5000;
 /** What a page sends as it goes reaches the debugger within this. */
 const LAST_WORDS_MS = 100;
+/** The browser tells of a failed load before it shows its own page for that. */
+const ERROR_PAGE_MS = 2000;
+
+function failedLoad({ unloaded }: Tab, what: string, error: string, status?: number): Failure {
+  if (unloaded) unloaded.told = true;
+  return notLoaded(what, error, status);
+}
 
 /** Waits for the page that a command asked for, and gives the note. */
 async function arrive(run: StepRun, tab: Tab, before: number, note: string): Promise<string> {
@@ -16,12 +24,13 @@ async function arrive(run: StepRun, tab: Tab, before: number, note: string): Pro
   const { unfinished } = await settle(tab, undefined, 0);
   if (unfinished) run.tabs.notices.push(unfinished);
   const { error, status = 0 } = activity.document;
-  if (error && status < FIRST_ERROR_STATUS) throw new Failure('not_loaded', `the page did not load (${error}); check the address`);
+  if (error && status < FIRST_ERROR_STATUS) throw failedLoad(tab, 'the page', error);
   return status >= FIRST_ERROR_STATUS ? `${note}; the site answered HTTP ${status}` : note;
 }
 
 async function load(run: StepRun, tab: Tab, url: string, note: string): Promise<string> {
   const before = tab.activity.navigations;
+  const { unloaded } = tab;
   run.claim = note;
   const { errorText, isDownload } = await tab.cdp.send('Page.navigate', { url }, { deadlineMs: NAVIGATION_WAIT_MS }).catch((error: unknown) => {
     if (!interruptedBy(error, 'timeout')) throw error;
@@ -32,8 +41,8 @@ async function load(run: StepRun, tab: Tab, url: string, note: string): Promise<
     run.tabs.downloads.expect(url);
     return `${url} is a download`;
   }
-  const { status = 0 } = tab.activity.incoming;
-  if (errorText) throw new Failure('not_loaded', `${url} did not load (${status >= FIRST_ERROR_STATUS ? `HTTP ${status}` : errorText}); check the address`);
+  if (errorText && errorText !== ABORTED) await tab.waits.until(ERROR_PAGE_MS, () => tab.unloaded !== unloaded).catch(tolerate('detached'));
+  if (errorText) throw failedLoad(tab, url, errorText, tab.activity.incoming.status);
   return arrive(run, tab, before, note);
 }
 
