@@ -62,9 +62,13 @@ func (v *View) extract(ctx context.Context, args arguments) tool.Result {
 	}
 
 	out := reply{failed: notes.failed}
+	shown := text
+	if format == "markdown" && args.Target == "" && args.Output == "" {
+		shown = v.foldLinks(&notes, text)
+	}
 	if args.Output != "" {
 		v.saveOutput(&out, args.Output, text)
-	} else if !v.tellText(&out, cmp.Or(text, "(The page shows no text.)")) {
+	} else if !v.tellText(&out, cmp.Or(shown, "(The page shows no text.)")) {
 		if path, err := v.workspace.save(fileStem(report.URL)+extensions[format], text); err != nil {
 			notes.add(fmt.Sprintf("It could not be saved whole: %v.", err))
 		} else {
@@ -75,6 +79,14 @@ func (v *View) extract(ctx context.Context, args arguments) tool.Result {
 		out.add("(" + note + ")")
 	}
 	return out.result()
+}
+
+func (v *View) foldLinks(notes *reply, text string) string {
+	folded, count := v.familiar.FoldLinks(text)
+	if count > 0 {
+		notes.add(fmt.Sprintf("%d navigation links lack their addresses; cursor %q has them.", count, v.cursors.add(cursor{text: text})))
+	}
+	return folded
 }
 
 // followNext clicks next and reads, until there is no next page. What was read is kept whatever ends it.

@@ -32,8 +32,8 @@ type familiarKey struct{ site, identity, wording string }
 // familiarLine is a line as it was first shown. serial counts such lines, so that a fold stands only
 // for a passage that the reader saw in that order.
 type familiarLine struct {
-	ref    string
-	serial int
+	ref, name, link string
+	serial          int
 }
 
 // Forget has every line shown again. The refs that the reader may still hold stay good.
@@ -75,7 +75,7 @@ func (f *Familiar) Fold(printed *Printed, page protocol.Page, address string) bo
 		case seen && (old.ref == "") == (node.Ref == ""):
 			known[index] = old
 		case !seen:
-			f.lines[key] = familiarLine{node.Ref, len(f.lines) + 1}
+			f.lines[key] = familiarLine{node.Ref, node.Name, node.Landmark.Link, len(f.lines) + 1}
 		}
 	}
 	// A ref that the page itself has needs no other.

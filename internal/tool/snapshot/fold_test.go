@@ -98,3 +98,21 @@ func TestLikeControlsAreCounted(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestOnlyFamiliarLinksLoseTheirAddresses(t *testing.T) {
+	p := landmarkPage("one", "navigation", 1, strings.Fields("/a /b /c /d /e /f /g /h")...)
+	var markdown string
+	for _, node := range p.Nodes {
+		node.Landmark.Link = "https://a" + node.Name
+		markdown += fmt.Sprintf("[%s](%s) ", node.Name, node.Landmark.Link)
+	}
+	const own = "[An article](https://a/a) [/b](https://a/other)"
+	var seen Familiar
+	if got, count := seen.FoldLinks(markdown + own); got != markdown+own || count != 0 {
+		t.Errorf("before any snapshot, got %q", got)
+	}
+	seen.show(p, "a")
+	if got, count := seen.FoldLinks(markdown + own); got != "/a /b /c /d /e /f /g /h "+own || count != 8 {
+		t.Errorf("got %d in %q", count, got)
+	}
+}
