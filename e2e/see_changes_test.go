@@ -74,13 +74,13 @@ func TestActionsSayWhatChanged(t *testing.T) {
 		page := s.open(t, `<div id=list></div><p id=pane></p><script>
 			let rows = ['Open|Alma', 'Open|Bruno', 'Open|Carla', 'Open|Twin', 'Open|Twin'], record = 1
 			const draw = () => {
-				list.innerHTML = rows.map((row, at) => '<div><div>' + row.replace('|', '</div><div>') + '</div><button onclick="drop(' + at + ')">Drop</button></div>').join('')
+				list.innerHTML = rows.map((row, at) => '<div><div>' + row.replace('|', '</div><div>') + '</div><button onclick="drop(' + at + ')" ' + (row.endsWith('Carla') ? 'data-action=drop style="height:20px">' : '>Drop') + '</button></div>').join('')
 				pane.innerHTML = '<span>Record ' + record++ + ' <button onclick="report(\'wrong\')">Erase</button></span>'
 			}
 			const drop = (at) => { report(rows.splice(at, 1)[0]); draw() }
 			draw()</script>`)
 		var clicks []harness.Step
-		for _, found := range regexp.MustCompile(`\[(e\d+)\] button "Drop"`).FindAllStringSubmatch(page.Text, -1) {
+		for _, found := range regexp.MustCompile(`\[(e\d+)\] button "[Dd]rop"`).FindAllStringSubmatch(page.Text, -1) {
 			clicks = append(clicks, harness.Step{"do": "click", "target": found[1]})
 		}
 		s.Act(t, clicks[0], clicks[2]).WantNone(t, "["+clicks[1]["target"].(string)+"]")

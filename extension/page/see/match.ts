@@ -122,7 +122,9 @@ export function match(target: string, prefer?: 'field', within?: Within): Match 
 /** If a redraw has replaced the element with that id, gives the id to the one that took its place. */
 export function outliveRedraw(id: number): void {
   const name = nameOfRemoved(id);
-  if (name !== undefined) inherit(walk(pageRoot(), sieve(name)).lines);
+  if (name === undefined) return;
+  // A guessed name may be in no text of the page.
+  inherit(withGuesses(walk(pageRoot(), wasGuessed(name) ? { margin: Infinity } : sieve(name)).lines));
 }
 
 /** Whether a person could read this text somewhere in the frame. */
