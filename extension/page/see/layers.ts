@@ -7,10 +7,19 @@ const MAX_FLOATING = 50;
 /** Where the viewport is sampled, as fractions of its width and height. */
 const ROWS = [0.03, 0.25, 0.5, 0.75, 0.96];
 const COLUMNS = [0.04, 0.5, 0.96];
+/** In square pixels. A hundred frames of this size can lie in one view. */
+const SMALL_FRAME_AREA = 20_000;
+/** No more than a snapshot reaches beyond the view. */
+const SMALL_FRAME_OVERFLOW = 300;
+
+/** A hit test costs as much as the whole tab has frames, so none is spent on a small frame with little in it. */
+function isSmallFrame(): boolean {
+  return window !== top && innerWidth * innerHeight < SMALL_FRAME_AREA && (document.scrollingElement?.scrollHeight ?? 0) < innerHeight + SMALL_FRAME_OVERFLOW;
+}
 
 /** Elements that may be in view even though those around them are far away. */
 export function floatingElements(): Element[] {
-  const sampled = COLUMNS.flatMap((x) => ROWS.map((y) => elementAt(x * innerWidth, y * innerHeight)));
+  const sampled = isSmallFrame() ? [] : COLUMNS.flatMap((x) => ROWS.map((y) => elementAt(x * innerWidth, y * innerHeight)));
   const declared = document.querySelectorAll(FLOATING).values().filter((element) => element.checkVisibility()).take(MAX_FLOATING);
   return [...new Set([...sampled, ...declared])].filter((element) => element !== null);
 }
@@ -29,6 +38,7 @@ function isScrim(element: Element): boolean {
 
 /** What lies over all four corners of the viewport. Most pages are ruled out at the first. */
 function coverOverCorners(): Element | undefined {
+  if (isSmallFrame() && !document.querySelector('dialog:modal')) return undefined;
   const blocks = (element: Element): boolean => element.matches('dialog:modal') || isScrim(element);
   let cover: Element | undefined;
   for (const [x, y] of [[0.02, 0.02], [0.97, 0.02], [0.02, 0.97], [0.97, 0.97]] as const) {
