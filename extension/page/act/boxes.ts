@@ -6,6 +6,8 @@ import { timersPending } from './probe';
 
 const MOVE_WAIT_MS = 500;
 const BOX_WIDTH_PX = 80;
+/** Fewer small fields side by side, with no length limit, are more likely to be quantities. */
+const LEAST_BOXES = 4;
 /** How many ancestors up the row is looked for. */
 const REACH = 4;
 
@@ -21,7 +23,10 @@ export function boxesFrom(field: Element): HTMLInputElement[] {
 export function roomInBox(field: Element): number | undefined {
   if (!(field instanceof HTMLInputElement)) return undefined;
   if (field.maxLength > 0) return field.maxLength;
-  return field.offsetWidth <= BOX_WIDTH_PX && boxesFrom(field).length > 1 ? 1 : undefined;
+  if (field.offsetWidth > BOX_WIDTH_PX) return undefined;
+  const { top } = field.getBoundingClientRect();
+  const row = boxesFrom(field).slice(0, LEAST_BOXES).filter((box) => box.offsetWidth === field.offsetWidth && box.getBoundingClientRect().top === top);
+  return row.length === LEAST_BOXES ? 1 : undefined;
 }
 
 /** After a key: waits for a full box to pass the focus on, and gives the field that is to get the next key. */
@@ -59,7 +64,7 @@ export class Boxes {
     const { box } = this;
     if (!(box instanceof HTMLInputElement)) return false;
     const next = (this.box = await nextBox(box));
-    if (next === box) return box.maxLength < 0 || box.value.length < box.maxLength;
+    if (next === box) return box.value.length < box.maxLength;
     // What an earlier try left there would keep the key out.
     if (next instanceof HTMLInputElement) next.select();
     return true;
