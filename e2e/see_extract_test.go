@@ -63,6 +63,17 @@ func TestExtraction(t *testing.T) {
 		extract(t, harness.Args{"next": "scroll", "max_pages": 3}).Want(t, "Post 60.", "still growing").WantNone(t, "Post 61.")
 	})
 
+	t.Run("a PDF that the page made is saved", func(t *testing.T) {
+		const pdf = "%PDF-1.4 é"
+		s.open(t, `<button onclick="window.open(window.URL.createObjectURL(new Blob(['`+pdf+`'], {type: 'application/pdf'})))">Receipt</button>`)
+		s.Act(t, harness.Step{"do": "click", "target": "Receipt"})
+		path := filepath.Join(workspace, "document.pdf")
+		extract(t, nil).Want(t, path)
+		if saved, err := os.ReadFile(path); err != nil || string(saved) != pdf {
+			t.Errorf("saved %q: %v", saved, err)
+		}
+	})
+
 	t.Run("long output is cut with a cursor and saved whole", func(t *testing.T) {
 		s.open(t, seeRepeated(2000, "<p>Paragraph %d.</p>"))
 		result := extract(t, nil).Want(t, "Saved whole in "+workspace).WantNone(t, "Paragraph 2000.")

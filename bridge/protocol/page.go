@@ -121,4 +121,6 @@ type Extraction struct {
 	Notes []string `json:"notes,omitempty"`
 	// PDF means that the tab shows a PDF, whose text is not in HTML.
 	PDF bool `json:"pdf,omitempty"`
+	// File is that PDF, if the page made it, so that no address could fetch it.
+	File []byte `json:"file,omitempty"`
 }

@@ -277,6 +277,8 @@ export interface Extraction {
   notes?: string[];
   /** PDF means that the tab shows a PDF, whose text is not in HTML. */
   pdf?: boolean;
+  /** File is that PDF, if the page made it, so that no address could fetch it. */
+  file?: string;
 }
 
 /** Phrase is one way to word a step. */

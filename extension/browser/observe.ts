@@ -1,4 +1,5 @@
 import type { Look, WireReport } from '../../bridge/protocol/wire';
+import { lookAtBlob } from './blobs';
 import { Failure, interruptedBy, messageOf } from './failure';
 import { fetchAside } from './fetch';
 import { onceDrawn } from './first-look';
@@ -38,6 +39,7 @@ async function see(tabs: Tabs, tab: Tab, wanted: Look): Promise<Sight> {
     if (!interruptedBy(error, 'unscriptable')) throw error;
     const { url } = await chrome.tabs.get(tab.chromeId);
     if (url === 'about:blank') return wanted.kind === 'snapshot' ? { page: { document: url, nodes: [] } } : { extraction: {} };
+    if (url?.startsWith('blob:http')) return lookAtBlob(tabs, url, wanted);
     const { error: reason } = tab.activity.document;
     throw reason ? notLoaded('the page', reason) : error;
   }

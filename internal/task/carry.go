@@ -91,7 +91,7 @@ func (g *carryGuard) note(report protocol.Report) {
 	if report.Extraction != nil {
 		shown = append(shown, textOfHTML(report.Extraction.HTML)...)
 	}
-	g.read(report.URL, shown, true)
+	g.read(report.URL, shown, report.Extraction == nil || len(report.Extraction.File) == 0)
 	for _, tab := range report.Tabs {
 		g.read(tab.URL, []string{tab.URL, tab.Title}, true)
 	}

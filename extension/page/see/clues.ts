@@ -9,7 +9,7 @@ const MAX_ICON_PX = 80;
 const TOOLTIPS = ['data-tooltip', 'data-tooltip-content', 'data-tippy-content', 'data-tip', 'data-title', 'data-original-title', 'data-bs-title', 'data-bs-original-title', 'mattooltip'];
 const PURPOSES = ['data-action', 'data-command', 'data-cmd', 'data-icon', 'icon', 'data-lucide', 'data-feather'];
 const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
-const ICON_CLASS = /^(?:(?:[a-z]+-)*(?:icon|icons|glyphicon|octicon|codicon|anticon|dashicons|lucide|feather)|fa|bi|mdi|pi|ti|ri|bx|ph)[-_]+(.+)$|^(.+?)[-_]*[iI]con$/;
+const ICON_CLASS = /^(?:(?:[a-z]+-)?(?:icon|icons|glyphicon|octicon|codicon|anticon|dashicons|lucide|feather)|fa|bi|mdi|pi|ti|ri|bx|ph)[-_]+(.+)$|^(.+?)[-_]*[iI]con$/;
 /** Words of icon sets and component libraries that tell how a thing is drawn, not what it is for. */
 const FILLER = new Set(
   ('btn button icon icons ic svg img js ui el ant mui wrap wrapper container inner only root base solid regular light thin duotone brands ' +
@@ -56,7 +56,9 @@ function* iconClues(control: Element): Generator<string> {
   for (const part of parts) {
     for (const name of [part.id, ...part.classList]) {
       const words = /[:[]/.test(name) ? [] : wordsOf(name);
-      if (words.some((word) => ACTION.test(word))) yield words.join(' ');
+      const action = words.findIndex((word) => ACTION.test(word));
+      // What comes earlier names the library and the component.
+      if (action >= 0) yield words.slice(Math.max(0, Math.min(action, words.length - 2))).join(' ');
     }
   }
   if (isExpander(control)) yield 'toggle';

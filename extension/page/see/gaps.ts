@@ -69,7 +69,9 @@ function isFull(element: Element, box: DOMRect): boolean {
 export function mayHoldMoreLines(editor: Element): boolean {
   const box = editor.getBoundingClientRect();
   if (box.height < MIN_WINDOW_HEIGHT) return false;
-  const parts = [editor, ...editor.querySelectorAll('div').values().take(MAX_VISITS)];
+  // A terminal's scroll bar belongs to an empty box that lies under its screen.
+  const bars = [editor.previousElementSibling, editor.nextElementSibling].filter((bar): bar is Element => bar?.textContent === '');
+  const parts = [editor, ...bars, ...editor.querySelectorAll('div').values().take(MAX_VISITS)];
   const overflows = (part: Element): boolean => part.clientHeight > box.height / 2 && part.scrollHeight > 1.25 * box.height;
   return parts.some(overflows) || (parts.some((part) => listensFor(part, 'wheel')) && isFull(editor, box));
 }

@@ -1,4 +1,5 @@
 /** Everything that reads a page. It runs in each frame's content-script world and changes nothing but scroll positions. */
+import { blobPdf } from './blobs';
 import { extract } from './extract';
 import { marks, snapshot } from './snapshot';
 import { signOfStarting } from './starting';
@@ -13,4 +14,4 @@ export { isDisabled, isPassword, valueOf } from './states';
 export { activeElement, contains, elementAt, parentOf, rootsIn } from './tree';
 
 /** The calls that the Hub makes into a frame. */
-export const seeCalls = { snapshot, extract, marks, signOfStarting };
+export const seeCalls = { snapshot, extract, blobPdf, marks, signOfStarting };

@@ -54,7 +54,9 @@ function virtualHolder(scroller: Element, root: Element): Element | undefined {
       const alike = rows.filter(({ row }) => row.localName === tallest.row.localName).length > 0.8 * rows.length;
       return alike && drawn > heightOf(scroller) / 2 && scroller.scrollHeight - drawn > Math.max(heightOf(scroller), drawn / 4) ? holder : undefined;
     }
-    holder = tallest?.row;
+    // Of columns that are equally tall, such as an editor's line numbers and its text, the widest is the content.
+    const columns = rows.filter(({ box }) => tallest && box.height >= 0.95 * tallest.box.height);
+    holder = columns.sort((a, b) => b.box.width - a.box.width)[0]?.row;
   }
   return undefined;
 }

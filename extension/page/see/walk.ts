@@ -144,7 +144,7 @@ class Walker {
     } else {
       // What is read only in part cannot be judged as one control.
       const judged = shown && !scrolls && !scope.labels && margin >= 0 && !this.reach.from?.has(element);
-      const evident = judged && (scope.drawing ? isFigure(element, box, scope.drawing) : scope.item !== undefined && isExpander(element));
+      const evident = judged && (scope.drawing ? isFigure(element, box, scope.drawing) : scope.item !== undefined && !CELLS.has(role) && isExpander(element));
       const sign = evident ? 'certain' : judged ? signOfUse(element, box, place.away, style.cursor, outer.style?.cursor) : undefined;
       let region: string[] | undefined;
       if (scrolls) region = [scrollState(element)];

@@ -49,7 +49,7 @@ func (v *View) extract(ctx context.Context, args arguments) tool.Result {
 		return notes.unseen(report, err)
 	}
 	if report.Extraction.PDF {
-		return notes.fail(pdfAdvice)
+		return v.savePDF(&notes, report)
 	}
 	notes.add(report.Extraction.Notes...)
 	pages := []string{report.Extraction.HTML}

@@ -17,9 +17,6 @@ const (
 	unfoldCursor = "unfold"
 )
 
-const pdfAdvice = "(This tab shows a PDF, whose text the browser tools cannot read. Give its address to markitdown_convert, " +
-	"which is there when TABHAND_TOOLS names documents; or use browser_screenshot.)"
-
 func (v *View) snapshot(ctx context.Context, args arguments) tool.Result {
 	look := protocol.Look{Kind: protocol.LookSnapshot, Target: v.familiar.Current(args.Target), Find: strings.TrimSpace(args.Find)}
 	var resumed cursor
@@ -64,7 +61,7 @@ func (v *View) tellViewport(out *reply, report protocol.Report) {
 	out.beforeSnapshot = strings.Count(out.result().Text, "\n") + 1
 	out.add(printed.Text)
 	if page.PDF {
-		out.add(pdfAdvice)
+		out.add(pdfAdvice(report.URL))
 	} else if printed.Text == "" {
 		out.add("(Nothing readable is in view. If the page is still loading, wait; browser_screenshot shows what is drawn.)")
 	}
@@ -107,7 +104,7 @@ func (v *View) tellOrdered(out *reply, report protocol.Report, look protocol.Loo
 	out.add(printed.Text)
 	switch {
 	case page.PDF:
-		out.add(pdfAdvice)
+		out.add(pdfAdvice(report.URL))
 	case look.Find != "" && page.More && look.After == "":
 		out.add(fmt.Sprintf("(Matching lines: at least %d.)", page.Matches))
 	case look.Find != "" && page.Matches == 0 && look.After == "":
