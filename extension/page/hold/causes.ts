@@ -130,7 +130,7 @@ export class Causes {
       if (Date.now() + delay <= until) this.await(id, until);
       return id;
     };
-    globalThis[name] = new Proxy(globalThis[name], { apply: set });
+    Reflect.set(globalThis, name, new Proxy(globalThis[name], { apply: set }));
   }
 
   private run(cause: Cause, work: () => void): void {
