@@ -43,16 +43,17 @@ func TestTheCardBeforeAClickShowsItsFields(t *testing.T) {
 	client.Act(t, harness.Step{"do": "type", "target": `textbox "Key"`, "text": "{{secret:key}}"}, harness.Step{"do": "type", "target": `textbox "Title"`, "text": "Hello"})
 
 	form := "Title=Hello|Body=One\nTwo|Footnote=In a frame|Section=Sport|Pin it=checked|Readers=All|Tags=tea|Password=••••••••|Key=••••••••|Card=••••••••"
+	typed := "Typed in Key={{secret:key}}|Typed in Title=Hello|" // Added where the fields show none of it.
 	for _, c := range []struct {
 		step harness.Step
 		want string
 	}{
 		{harness.Step{"do": "press", "key": "Enter"}, form},
 		{harness.Step{"do": "click", "target": "Publish"}, form},
-		{harness.Step{"do": "click", "target": `button "Send"`}, "To=Ana|Message=stale"},
-		{harness.Step{"do": "type", "target": "Message", "text": "On my way", "submit": true}, "To=Ana"},
+		{harness.Step{"do": "click", "target": `button "Send"`}, typed + "To=Ana|Message=stale"},
+		{harness.Step{"do": "type", "target": "Message", "text": "On my way", "submit": true}, typed + "To=Ana"},
 		{harness.Step{"do": "click", "target": "Delete"}, ""},
-		{harness.Step{"do": "click", "target": "Pay now"}, strings.Repeat("Seat=1|", 24) + "not shown=more fields"},
+		{harness.Step{"do": "click", "target": "Pay now"}, typed + strings.Repeat("Seat=1|", 24) + "not shown=more fields"},
 	} {
 		client.TryAct(t, c.step).WantTask(t, "waiting", "needs approval")
 		var tasks []protocol.TaskView

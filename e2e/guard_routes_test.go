@@ -103,7 +103,10 @@ func (s *guardStage) heldForm(t *testing.T) {
 		waiting := caller.Execute(t, harness.Args{"task": "Use the form", "steps": steps})
 		s.asked(t, waiting, protocol.AskSite)
 		wantNoStranger(t, site)
-		s.decide(t, caller, waiting, protocol.AskSite, protocol.AllowOnce).WantTask(t, "completed")
+		waiting = s.decide(t, caller, waiting, protocol.AskSite, protocol.AllowOnce)
+		s.asked(t, waiting, protocol.AskWrites)
+		wantNoStranger(t, site)
+		s.decide(t, caller, waiting, protocol.AskWrites, protocol.AllowOnce).WantTask(t, "completed")
 		got := site.Requests(path)
 		if len(got) != 1 || got[0].Method != http.MethodPost || got[0].Form.Get("note") != "kept whole" || got[0].Header.Get("Origin") != site.URL("") {
 			t.Errorf("%s received %+v, want the form once, as the page sent it", path, got)

@@ -158,7 +158,19 @@ func (g *writeGuard) judge(w *heldWrite) error {
 	case t.ctx.Err() != nil:
 		return context.Cause(t.ctx)
 	}
+	if err := g.destination(w); err != nil {
+		return err
+	}
 	return g.consents.get().cover(w, g.task.services)
+}
+
+// destination checks the site to which a form would take the tab, since nobody should be asked about a change that cannot go there.
+func (g *writeGuard) destination(w *heldWrite) error {
+	if w.request.Via != protocol.ViaNavigation {
+		return nil
+	}
+	_, err := g.task.sites.check(w.request.URL)
+	return err
 }
 
 func (g *writeGuard) hold(w *heldWrite) {
@@ -214,17 +226,7 @@ func (g *writeGuard) askInTurn() {
 		w := g.queue[0]
 		err := g.judge(w)
 		if errors.Is(err, errMustAsk) {
-			ctx, cancel := untilClosed(g.task.ctx, w.hub.Done(), errHubLost)
-			g.withdraw = cancel
-			card := g.card(w)
-			g.mu.Unlock()
-			// The Hub takes a picture at each hold that it hears of, which only an open ask can take.
-			reply, askErr := g.task.ask(ctx, card, func() { g.tellHeld(w) })
-			cancel()
-			g.mu.Lock()
-			if err = askErr; err == nil {
-				err = g.apply(protocol.Choice(reply), w)
-			}
+			err = g.askAbout(w)
 		}
 		if len(g.queue) > 0 && g.queue[0] == w { // Or else it was dropped meanwhile.
 			g.queue = g.queue[1:]
@@ -232,6 +234,31 @@ func (g *writeGuard) askInTurn() {
 		}
 	}
 	g.withdraw = nil
+}
+
+// askAbout asks about a write's site, if that is undecided, and then about the write. It frees the mutex while it waits.
+func (g *writeGuard) askAbout(w *heldWrite) error {
+	ctx, cancel := untilClosed(g.task.ctx, w.hub.Done(), errHubLost)
+	defer cancel()
+	g.withdraw = cancel
+	if errors.Is(g.destination(w), errMustAsk) {
+		g.mu.Unlock()
+		err := g.task.sites.admit(ctx, w.request.URL)
+		if g.mu.Lock(); err == nil {
+			err = g.judge(w)
+		}
+		if !errors.Is(err, errMustAsk) {
+			return err
+		}
+	}
+	card := g.card(w)
+	g.mu.Unlock()
+	// The Hub takes a picture at each hold that it hears of, which only an open ask can take.
+	reply, err := g.task.ask(ctx, card, func() { g.tellHeld(w) })
+	if g.mu.Lock(); err != nil {
+		return err
+	}
+	return g.apply(protocol.Choice(reply), w)
 }
 
 func (g *writeGuard) card(w *heldWrite) protocol.Ask {
