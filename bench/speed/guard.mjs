@@ -21,9 +21,10 @@ const READING = `<script>
 async function sample(tool, fixtures) {
   await warmUp(tool, fixtures);
   const { ms } = await click(tool, fixtures, 'Add locally');
+  const remote = await click(tool, fixtures, 'Add remotely');
   const { reports } = await openPage(tool, fixtures, READING);
   if (!(await until(() => reports.length > 0, READS_WAIT_MS))) throw new Error('the page did not finish its reads');
-  return { 'click, µs': 1000 * ms, 'plain read, µs': (1000 * reports[0].value) / READS };
+  return { 'click, µs': 1000 * ms, 'click behind a request, µs': 1000 * remote.ms, 'plain read, µs': (1000 * reports[0].value) / READS };
 }
 
 /**
@@ -32,8 +33,8 @@ async function sample(tool, fixtures) {
  * @returns {Promise<Record<string, number>>}
  */
 export function measureGuard(fixtures, earlier) {
-  const person = () => 'task';
-  const builds = { ...(earlier && { earlier: { bin: earlier } }), off: {}, ask: { person } };
+  const allowing = (choice) => ({ person: () => choice });
+  const builds = { ...(earlier && { 'earlier off': { bin: earlier }, 'earlier ask': { bin: earlier, ...allowing('once') } }), off: {}, ask: allowing('task') };
   return medians(ROUNDS, async () => {
     const figures = {};
     for (const [name, own] of Object.entries(builds)) {

@@ -52,9 +52,7 @@ export class Writes {
   isPlainRead = plainReads([]);
   /** Set while the person has the tabs, to the Unix time since when. */
   liftedSince: number | undefined;
-  /** Counts the writes that were asked about. */
-  asked = 0;
-  /** Counts those that have left. */
+  /** Counts the writes that have left. */
   sent = 0;
   onChange: (() => void) | undefined;
   onHold: ((write: Write) => void) | undefined;
@@ -109,7 +107,6 @@ export class Writes {
     const write: Write = { ...held, stage: 'asked', counted: true, gone: false, since: 0 };
     for (const [id, old] of this.open) if ((old.stage === 'leaving' && this.age(old) > KNOWN_MS) || (old.stage === 'left' && this.open.size > KEPT)) this.open.delete(id);
     this.open.set(write.id, write);
-    this.asked++;
     this.line.ask({ task_id: this.taskId, id: write.id, request: write.request, exposed: write.exposed, earlier: this.earlierStep(write.timer) }, (ruled) => this.hear(write, ruled));
     return write;
   }

@@ -34,6 +34,7 @@ export class Causes {
   /** The timers that may yet lead to a write, and until when each counts. */
   private readonly due = new Map<unknown, number>();
   private readonly later = setTimeout.bind(globalThis);
+  private readonly timeout = AbortSignal.timeout.bind(AbortSignal);
   private reviewing = false;
   private late = false;
 
@@ -161,10 +162,15 @@ export class Causes {
     this.reviewing = true;
     const look = (): void => {
       for (const [key, until] of this.due) if (until <= Date.now()) this.due.delete(key);
-      if (this.due.size > 0) return void this.later(look, GRACE_MS / 3);
+      if (this.due.size > 0) return this.unseenLater(look);
       this.reviewing = false;
       if (this.late) this.onLate((this.late = false));
     };
-    this.later(look, GRACE_MS / 3);
+    this.unseenLater(look);
+  }
+
+  /** Not by `setTimeout`, which a step would take for the page's reaction and wait for. */
+  private unseenLater(work: () => void): void {
+    this.timeout(GRACE_MS / 3).addEventListener('abort', work);
   }
 }
