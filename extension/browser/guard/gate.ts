@@ -30,6 +30,8 @@ export class Gate implements NetGate {
   turnedAway = false;
   /** The origin to which the present step's link or form leads. A frame that goes there is asked about too. */
   aimedAt: string | undefined;
+  /** The page that is loaded again as the task ends, when the daemon would no longer allow its site. */
+  lastReload: string | undefined;
 
   private intercepting = false;
   /** A navigation is under way that began before the debugger could see it. */
@@ -129,7 +131,7 @@ export class Gate implements NetGate {
     if (!top && !aimed) return writes.paused(event, session);
     if (!top) this.lastAsked = networkId;
     const covered = boundary.net.cover(boundary, request.url);
-    if (await boundary.mayOpen(request.url)) {
+    if ((top && request.url === this.lastReload) || (await boundary.mayOpen(request.url))) {
       if (!boundary.free) await covered;
       if (top && boundary.writes.waitingIn(writes, request.url)) await this.awaitLastWrites(request.url);
       writes.paused(event, session, () => top && this.arriving && void this.turnAway());
