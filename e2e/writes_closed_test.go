@@ -47,24 +47,24 @@ func (h held) waitFate(t *testing.T, fate protocol.Fate) {
 	harness.Eventually(t, "the write to be "+string(fate), func() bool { return h.fate(t) == fate })
 }
 
-// inHub runs a function of the Hub's on the task's tab.
-func (h held) inHub(t *testing.T, function string, value any) {
-	t.Helper()
-	h.person.Hub(t).Eval(t, `chrome.tabs.query({url: '`+h.site.URL("/")+`'}).then(([{id}]) => ({tabId: id})).then(`+function+`)`, value)
+// onTab is an expression that runs a function of the Hub's on the task's tab.
+func (h held) onTab(function string) string {
+	return `chrome.tabs.query({url: '` + h.site.URL("/") + `'}).then(([{id}]) => ({tabId: id})).then(` + function + `)`
 }
 
 // cancelBar produces the two effects of the debugging bar's button, which is beyond a test's reach.
 func (h held) cancelBar(t *testing.T) {
 	t.Helper()
-	h.inHub(t, `(tab) => chrome.debugger.detach(tab).then(() => chrome.debugger.onDetach.dispatch(tab, 'canceled_by_user'))`, nil)
+	h.person.Hub(t).Eval(t, h.onTab(`(tab) => chrome.debugger.detach(tab).then(() => chrome.debugger.onDetach.dispatch(tab, 'canceled_by_user'))`), nil)
 }
 
+// waitLetGo waits for the debugger to go and stay away: a reloaded Hub lets go for a moment as it takes the tab up.
 func (h held) waitLetGo(t *testing.T) {
 	t.Helper()
-	harness.Eventually(t, "the debugger to go", func() (gone bool) {
-		h.inHub(t, `(tab) => chrome.debugger.sendCommand(tab, 'Page.enable').then(() => false, () => true)`, &gone)
-		return gone
-	})
+	h.person.Hub(t).WaitUntil(t, h.onTab(`async (tab) => {
+		const gone = () => chrome.debugger.sendCommand(tab, 'Page.enable').then(() => false, () => true);
+		return await gone() && new Promise((resolve) => setTimeout(resolve, 500)).then(gone);
+	}`))
 }
 
 // wantOnlyThePersons has the person write, after the page has had time to try again, and wants nothing else to have arrived.
